@@ -1,0 +1,22 @@
+// imcl: image computing on any OpenCL device. This header includes all the others.
+//
+// Every call keeps the same manners:
+// - Arguments are inputs, then outputs, then one params struct. NULL params mean the defaults;
+//   your own start from the struct's _DEFAULTS.
+// - A call that can fail returns an imcl_status and leaves every object usable.
+// - Operations on device images enqueue their work and return; imcl_finish waits for it.
+// - A context and its images may be used from several threads, and released in any order.
+#ifndef IMCL_H
+#define IMCL_H
+
+#include "imcl/context.h"
+#include "imcl/convert.h"
+#include "imcl/device.h"
+#include "imcl/distance.h"
+#include "imcl/image.h"
+#include "imcl/kernel.h"
+#include "imcl/layout.h"
+#include "imcl/profile.h"
+#include "imcl/status.h"
+
+#endif

@@ -1,0 +1,45 @@
+#ifndef IMCL_RUNTIME_CONTEXT_H
+#define IMCL_RUNTIME_CONTEXT_H
+
+#include "imcl/context.h"
+#include "runtime/error.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct imcl_context {
+    atomic_int references;
+    cl_context cl;
+    cl_command_queue queue;
+    bool is_out_of_order;
+    imcl_device_info device;
+    imcl_context_params params;
+
+    // Recursive. It guards the rest, and the state of every image of this context.
+    pthread_mutex_t lock;
+    int call_depth;
+    int prepare_depth;  // of the outermost IMCL_CALL_PREPARE, or 0
+    size_t group_limit; // the device's, until a kernel is refused
+    imcl_usage usage;
+    struct imcl_program *programs;
+    struct imcl_scratch_block *scratch;
+    struct imcl_staged_image *staged;
+    struct imcl_profile *profile;
+};
+
+void imcl_context_retain(imcl_context *context);
+void imcl_context_lock(imcl_context *context);
+// Passes `status` through, so that a locked call is one line.
+imcl_status imcl_context_unlock(imcl_context *context, imcl_status status);
+
+// Keeps an out-of-order queue in order. It goes before and after each command.
+imcl_status imcl_context_fence(imcl_context *context);
+
+// Allocates within the device's limits, giving up pooled scratch memory if that helps.
+imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
+                                  cl_mem *buffer);
+
+void imcl_log(const imcl_context *context, imcl_log_level level, const char *format, ...)
+    IMCL_PRINTF(3, 4);
+
+#endif

@@ -1,0 +1,161 @@
+// Making and releasing the three kinds of image.
+#include "runtime/image.h"
+#include "runtime/transfer.h"
+
+#include <stdlib.h>
+
+void imcl_storage_retain(imcl_storage *storage) {
+    atomic_fetch_add(&storage->references, 1);
+}
+
+void imcl_storage_release(imcl_storage *storage) {
+    if (atomic_fetch_sub(&storage->references, 1) > 1)
+        return;
+    if (storage->pinned) {
+        imcl_unmap_buffer(storage->context, storage->pinned, storage->host);
+        clReleaseMemObject(storage->pinned);
+    }
+    if (storage->buffer)
+        clReleaseMemObject(storage->buffer);
+    imcl_context_release(storage->context);
+    free(storage);
+}
+
+void imcl_image_release(imcl_image *image) {
+    if (!image)
+        return;
+    imcl_context *context = image->storage->context;
+    imcl_context_lock(context);
+    imcl_context_unlock(context,
+                        image->storage->mapped_by == image ? imcl_image_unmap(image) : IMCL_OK);
+    imcl_storage_release(image->storage);
+    free(image);
+}
+
+static imcl_status check_new_image(const imcl_context *context, const imcl_layout *layout,
+                                   imcl_image **image) {
+    IMCL_REQUIRE("image", image);
+    *image = NULL;
+    IMCL_REQUIRE("image", context);
+    return imcl_layout_check(layout);
+}
+
+// Makes the first image of a new storage, which retains its context and buffer.
+static imcl_status make_image(const imcl_storage *model, const imcl_layout *layout, int64_t offset,
+                              imcl_image **image) {
+    imcl_storage *storage = malloc(sizeof *storage);
+    if (!storage)
+        return IMCL_FAIL_HOST_MEMORY();
+    *storage = *model;
+    atomic_init(&storage->references, 1);
+    imcl_context_retain(storage->context);
+    if (storage->buffer)
+        clRetainMemObject(storage->buffer);
+    imcl_image whole = {.storage = storage};
+    const imcl_status status = imcl_image_view(&whole, layout, offset, image);
+    imcl_storage_release(storage);
+    return status;
+}
+
+imcl_status imcl_image_create(imcl_context *context, const imcl_layout *layout,
+                              imcl_image **image) {
+    IMCL_TRY(check_new_image(context, layout, image));
+    const imcl_span span = imcl_layout_span(layout);
+    imcl_storage storage = {
+        .context = context, .kind = IMCL_CREATED, .bytes = (size_t)(span.end - span.first)};
+    imcl_context_lock(context);
+    IMCL_TRY(imcl_context_unlock(
+        context, imcl_context_allocate(context, 0, storage.bytes, &storage.buffer)));
+    const imcl_status status = make_image(&storage, layout, -span.first, image);
+    clReleaseMemObject(storage.buffer);
+    return status;
+}
+
+imcl_status imcl_image_create_like(const imcl_image *model, imcl_type type, imcl_image **image) {
+    IMCL_REQUIRE("image", model);
+    const imcl_layout layout = imcl_layout_like(&model->layout, type, model->layout.channels);
+    return imcl_image_create(model->storage->context, &layout, image);
+}
+
+static imcl_status describe_buffer(imcl_storage *storage) {
+    cl_context owner = NULL;
+    cl_mem_object_type type = 0;
+    const struct {
+        cl_mem_info name;
+        size_t size;
+        void *value;
+    } facts[] = {
+        {CL_MEM_TYPE, sizeof type, &type},
+        {CL_MEM_CONTEXT, sizeof(cl_context), &owner},
+        {CL_MEM_SIZE, sizeof storage->bytes, &storage->bytes},
+        {CL_MEM_FLAGS, sizeof storage->flags, &storage->flags},
+        {CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &storage->parent},
+        {CL_MEM_OFFSET, sizeof storage->offset_in_parent, &storage->offset_in_parent},
+    };
+    for (size_t i = 0; i < IMCL_COUNT(facts); i++)
+        IMCL_TRY(imcl_check_cl(
+            clGetMemObjectInfo(storage->buffer, facts[i].name, facts[i].size, facts[i].value, NULL),
+            "wrapping a buffer"));
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return imcl_check_cl(CL_INVALID_MEM_OBJECT, "wrapping a buffer");
+    return imcl_check_cl(owner == storage->context->cl ? CL_SUCCESS : CL_INVALID_CONTEXT,
+                         "wrapping a buffer");
+}
+
+imcl_status imcl_image_wrap_buffer(imcl_context *context, const imcl_layout *layout, cl_mem buffer,
+                                   size_t offset, imcl_image **image) {
+    IMCL_TRY(check_new_image(context, layout, image));
+    IMCL_REQUIRE("image", buffer);
+    imcl_storage storage = {.context = context, .kind = IMCL_WRAPPED_BUFFER, .buffer = buffer};
+    IMCL_TRY(describe_buffer(&storage));
+    return make_image(&storage, layout, (int64_t)offset, image);
+}
+
+imcl_status imcl_image_wrap_host(imcl_context *context, const imcl_layout *layout, void *pixels,
+                                 imcl_image **image) {
+    IMCL_TRY(check_new_image(context, layout, image));
+    IMCL_REQUIRE("image", pixels);
+    const imcl_span span = imcl_layout_span(layout);
+    const imcl_storage storage = {.context = context,
+                                  .kind = IMCL_WRAPPED_HOST,
+                                  .bytes = (size_t)(span.end - span.first),
+                                  .host = (char *)pixels + span.first};
+    return make_image(&storage, layout, -span.first, image);
+}
+
+const imcl_layout *imcl_image_layout(const imcl_image *image) {
+    return &image->layout;
+}
+
+imcl_context *imcl_image_context(const imcl_image *image) {
+    return image->storage->context;
+}
+
+// The address of pixel (0, 0, 0) in `*memory`, which is NULL for the host's.
+static int64_t locate(const imcl_image *image, cl_mem *memory) {
+    const imcl_storage *storage = image->storage;
+    *memory = storage->parent ? storage->parent : storage->buffer;
+    return image->offset +
+           (*memory ? (int64_t)storage->offset_in_parent : (int64_t)(intptr_t)storage->host);
+}
+
+bool imcl_images_overlap(const imcl_image *a, const imcl_image *b) {
+    cl_mem a_memory = NULL, b_memory = NULL;
+    const int64_t distance = locate(b, &b_memory) - locate(a, &a_memory);
+    return a_memory == b_memory && imcl_layouts_overlap(&a->layout, &b->layout, distance);
+}
+
+imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,
+                             const imcl_image *image, imcl_access access) {
+    const imcl_storage *storage = image->storage;
+    const char *fault = NULL;
+    if (storage->context != context)
+        fault = "belongs to another context";
+    else if (storage->mapped_by)
+        return IMCL_FAIL(IMCL_ERROR_STATE, "%s: %s is mapped; unmap it first", operation, role);
+    else if (access != IMCL_READ && access != IMCL_WRITE && access != IMCL_DISCARD)
+        fault = "has no valid access mode";
+    else if (access != IMCL_READ && imcl_layout_overlaps_itself(&image->layout))
+        fault = "is written, but its strides make its pixels overlap";
+    return fault ? IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s %s", operation, role, fault) : IMCL_OK;
+}

@@ -1,0 +1,52 @@
+#ifndef IMCL_RUNTIME_IMAGE_H
+#define IMCL_RUNTIME_IMAGE_H
+
+#include "imcl/image.h"
+#include "runtime/context.h"
+#include "runtime/layout.h"
+
+typedef enum imcl_storage_kind {
+    IMCL_CREATED,
+    IMCL_WRAPPED_BUFFER,
+    IMCL_WRAPPED_HOST,
+} imcl_storage_kind;
+
+// The memory behind an image and all its views.
+typedef struct imcl_storage {
+    atomic_int references;
+    imcl_context *context;
+    imcl_storage_kind kind;
+    size_t bytes;
+    cl_mem buffer; // NULL for a wrapped host image
+    char *host;    // the caller's memory, or a created image's mapped `pinned` buffer
+
+    // Of a wrapped buffer: the flags, and where it lies if it is a sub-buffer.
+    cl_mem_flags flags;
+    cl_mem parent;
+    size_t offset_in_parent;
+
+    // Of a created image. At most one side is stale.
+    cl_mem pinned;
+    bool host_is_stale, device_is_stale;
+
+    const imcl_image *mapped_by;
+    void *mapping; // of a wrapped buffer
+} imcl_storage;
+
+struct imcl_image {
+    imcl_storage *storage;
+    imcl_layout layout;
+    int64_t offset; // of pixel (0, 0, 0) in the storage
+};
+
+void imcl_storage_retain(imcl_storage *storage);
+void imcl_storage_release(imcl_storage *storage);
+
+// Whether two images may share a byte.
+bool imcl_images_overlap(const imcl_image *a, const imcl_image *b);
+
+// Whether `image` can be used now for `access`. The error names the operation and the image's role.
+imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,
+                             const imcl_image *image, imcl_access access);
+
+#endif

@@ -1,0 +1,197 @@
+// Pixel types, and the arithmetic of layouts.
+#include "runtime/layout.h"
+#include "runtime/error.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_BYTES (sizeof(size_t) >= 8 ? 0x1p52 : 0x1p31)
+
+static const struct {
+    size_t size;
+    const char *name, *cl_name;
+} types[] = {
+    {1, "u8", "uchar"},  {1, "i8", "char"},    {2, "u16", "ushort"}, {2, "i16", "short"},
+    {4, "u32", "uint"},  {4, "i32", "int"},    {8, "u64", "ulong"},  {8, "i64", "long"},
+    {4, "f32", "float"}, {8, "f64", "double"},
+};
+
+size_t imcl_type_size(imcl_type type) {
+    return (size_t)type < IMCL_COUNT(types) ? types[type].size : 0;
+}
+
+const char *imcl_type_name(imcl_type type) {
+    return imcl_type_size(type) ? types[type].name : "invalid";
+}
+
+const char *imcl_type_cl_name(imcl_type type) {
+    return imcl_type_size(type) ? types[type].cl_name : "invalid";
+}
+
+imcl_type imcl_type_bits(imcl_type type) {
+    const size_t size = imcl_type_size(type);
+    return size == 1 ? IMCL_U8 : size == 2 ? IMCL_U16 : size == 4 ? IMCL_U32 : IMCL_U64;
+}
+
+imcl_layout imcl_layout_like(const imcl_layout *model, imcl_type type, int channels) {
+    imcl_layout layout = *model;
+    layout.type = type;
+    layout.channels = channels;
+    layout.channel_stride = (int64_t)imcl_type_size(type);
+    // Unsigned, so that absurd sizes reach imcl_layout_check instead of overflowing here.
+    uint64_t stride = imcl_type_size(type) * (uint64_t)channels;
+    for (int axis = 0; axis < 3; axis++) {
+        layout.stride[axis] = (int64_t)stride;
+        stride *= (uint64_t)layout.size[axis];
+    }
+    return layout;
+}
+
+static imcl_layout plain(imcl_type type, int axes, int64_t width, int64_t height, int64_t depth) {
+    const imcl_layout model = {.axes = axes, .size = {width, height, depth}, .spacing = {1, 1, 1}};
+    return imcl_layout_like(&model, type, 1);
+}
+
+imcl_layout imcl_layout_1d(imcl_type type, int64_t width) {
+    return plain(type, 1, width, 1, 1);
+}
+
+imcl_layout imcl_layout_2d(imcl_type type, int64_t width, int64_t height) {
+    return plain(type, 2, width, height, 1);
+}
+
+imcl_layout imcl_layout_3d(imcl_type type, int64_t width, int64_t height, int64_t depth) {
+    return plain(type, 3, width, height, depth);
+}
+
+imcl_layout imcl_layout_packed(const imcl_layout *layout) {
+    return imcl_layout_like(layout, layout->type, layout->channels);
+}
+
+int64_t imcl_layout_pixels(const imcl_layout *layout) {
+    return layout->size[0] * layout->size[1] * layout->size[2];
+}
+
+size_t imcl_layout_bytes(const imcl_layout *layout) {
+    return (size_t)(imcl_layout_pixels(layout) * layout->channels) * imcl_type_size(layout->type);
+}
+
+imcl_size_text imcl_layout_size_text(const imcl_layout *layout) {
+    imcl_size_text sizes = {""};
+    for (int axis = 0, used = 0; axis < layout->axes; axis++)
+        used += snprintf(sizes.text + used, sizeof sizes.text - (size_t)used, "%s%" PRId64,
+                         axis ? "x" : "", layout->size[axis]);
+    return sizes;
+}
+
+static imcl_status check_axis(const imcl_layout *layout, int axis) {
+    const int64_t size = layout->size[axis];
+    const double spacing = layout->spacing[axis];
+    if (size < 1 || (axis >= layout->axes && size != 1))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "layout: %dD, with size %" PRId64 " along %c",
+                         layout->axes, size, "xyz"[axis]);
+    if (axis < layout->axes && !(spacing > 0 && isfinite(spacing)))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "layout: spacing along %c is %g; it must be positive and finite",
+                         "xyz"[axis], spacing);
+    return IMCL_OK;
+}
+
+imcl_status imcl_layout_check(const imcl_layout *layout) {
+    IMCL_REQUIRE("image", layout);
+    if (!imcl_type_size(layout->type))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "layout: %d is no pixel type", (int)layout->type);
+    if (layout->axes < 1 || layout->axes > 3)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "layout: %d axes; 1 to 3 are possible", layout->axes);
+    if (layout->channels < 1)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "layout: %d channels", layout->channels);
+
+    double packed = (double)imcl_type_size(layout->type) * layout->channels;
+    double reach = fabs((double)layout->channel_stride) * layout->channels;
+    for (int axis = 0; axis < 3; axis++) {
+        IMCL_TRY(check_axis(layout, axis));
+        packed *= (double)layout->size[axis];
+        reach += fabs((double)layout->stride[axis]) * (double)layout->size[axis];
+    }
+    if (fmax(packed, reach) >= MAX_BYTES)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT, "layout: %s %s takes %.3g bytes, too many to address",
+                         imcl_layout_size_text(layout).text, imcl_type_name(layout->type),
+                         packed >= MAX_BYTES ? packed : reach);
+    return IMCL_OK;
+}
+
+imcl_span imcl_layout_span(const imcl_layout *layout) {
+    imcl_span span = {0, (int64_t)imcl_type_size(layout->type)};
+    for (int axis = 0; axis <= 3; axis++) {
+        const int64_t reach = axis < 3 ? (layout->size[axis] - 1) * layout->stride[axis]
+                                       : (layout->channels - 1) * layout->channel_stride;
+        *(reach < 0 ? &span.first : &span.end) += reach;
+    }
+    return span;
+}
+
+static bool has_packed_pixels(const imcl_layout *layout) {
+    return layout->channels == 1 || layout->channel_stride == (int64_t)imcl_type_size(layout->type);
+}
+
+static bool is_packed_along(const imcl_layout *layout, int axis) {
+    return layout->size[axis] == 1 ||
+           layout->stride[axis] == imcl_layout_packed(layout).stride[axis];
+}
+
+bool imcl_layout_is_packed(const imcl_layout *layout) {
+    return has_packed_pixels(layout) && is_packed_along(layout, 0) && is_packed_along(layout, 1) &&
+           is_packed_along(layout, 2);
+}
+
+bool imcl_layout_is_aligned(const imcl_layout *layout, int64_t offset) {
+    int64_t bits = offset | (layout->channels > 1 ? layout->channel_stride : 0);
+    for (int axis = 0; axis < 3; axis++)
+        bits |= layout->size[axis] > 1 ? layout->stride[axis] : 0;
+    return (bits & ((int64_t)imcl_type_size(layout->type) - 1)) == 0;
+}
+
+// With the size a constant in each branch, a value is one move instead of a call.
+static void copy_value(char *to, const char *from, size_t size) {
+    if (size == 1)
+        memcpy(to, from, 1);
+    else if (size == 2)
+        memcpy(to, from, 2);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else
+        memcpy(to, from, 8);
+}
+
+static void copy_strided_row(const imcl_layout *from_layout, const char *from,
+                             const imcl_layout *to_layout, char *to) {
+    const size_t size = imcl_type_size(from_layout->type);
+    const int64_t width = from_layout->size[0];
+    const int64_t from_step = from_layout->stride[0], to_step = to_layout->stride[0];
+    for (int channel = 0; channel < from_layout->channels; channel++) {
+        const char *source = from + channel * from_layout->channel_stride;
+        char *target = to + channel * to_layout->channel_stride;
+        for (int64_t x = 0; x < width; x++)
+            copy_value(target + x * to_step, source + x * from_step, size);
+    }
+}
+
+void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
+                      const imcl_layout *to_layout, void *to) {
+    const size_t row_bytes = (size_t)imcl_layout_packed(from_layout).stride[1];
+    const bool whole_rows = has_packed_pixels(from_layout) && is_packed_along(from_layout, 0) &&
+                            has_packed_pixels(to_layout) && is_packed_along(to_layout, 0);
+    for (int64_t z = 0; z < from_layout->size[2]; z++) {
+        for (int64_t y = 0; y < from_layout->size[1]; y++) {
+            const char *source =
+                (const char *)from + y * from_layout->stride[1] + z * from_layout->stride[2];
+            char *target = (char *)to + y * to_layout->stride[1] + z * to_layout->stride[2];
+            if (whole_rows)
+                memmove(target, source, row_bytes);
+            else
+                copy_strided_row(from_layout, source, to_layout, target);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+#ifndef IMCL_RUNTIME_LAYOUT_H
+#define IMCL_RUNTIME_LAYOUT_H
+
+#include "imcl/layout.h"
+#include "imcl/status.h"
+
+// Bytes from `first` up to `end`, counted from pixel (0, 0, 0).
+typedef struct imcl_span {
+    int64_t first, end;
+} imcl_span;
+
+typedef struct imcl_size_text {
+    char text[64];
+} imcl_size_text;
+
+// The unsigned type of the same width.
+imcl_type imcl_type_bits(imcl_type type);
+
+// Everything below this check may assume that sums and products of a layout do not overflow.
+imcl_status imcl_layout_check(const imcl_layout *layout);
+
+imcl_span imcl_layout_span(const imcl_layout *layout);
+imcl_layout imcl_layout_packed(const imcl_layout *layout);
+bool imcl_layout_is_packed(const imcl_layout *layout);
+bool imcl_layout_is_aligned(const imcl_layout *layout, int64_t offset);
+// "512x512x300"
+imcl_size_text imcl_layout_size_text(const imcl_layout *layout);
+
+// Copies the pixels of two host arrays that differ in their strides alone.
+void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
+                      const imcl_layout *to_layout, void *to);
+
+// These two may give a false alarm for tangled strides, but never miss an overlap.
+bool imcl_layout_overlaps_itself(const imcl_layout *layout);
+// `b` starts `distance` bytes after `a`.
+bool imcl_layouts_overlap(const imcl_layout *a, const imcl_layout *b, int64_t distance);
+
+#endif

@@ -1,0 +1,33 @@
+// Waiting for the queue, and ordering it against the caller's events.
+#include "runtime/context.h"
+
+imcl_status imcl_context_fence(imcl_context *context) {
+    if (!context->is_out_of_order)
+        return IMCL_OK;
+    return imcl_check_cl(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
+                         "ordering the queue");
+}
+
+imcl_status imcl_finish(imcl_context *context) {
+    IMCL_REQUIRE("finish", context);
+    return imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
+}
+
+imcl_status imcl_wait_for_event(imcl_context *context, cl_event event) {
+    IMCL_REQUIRE("wait for event", context);
+    IMCL_REQUIRE("wait for event", event);
+    return imcl_check_cl(clEnqueueBarrierWithWaitList(context->queue, 1, &event, NULL),
+                         "waiting for an event");
+}
+
+imcl_status imcl_record_event(imcl_context *context, cl_event *event) {
+    IMCL_REQUIRE("record event", context);
+    IMCL_REQUIRE("record event", event);
+    // Another queue may wait for the event only once this one is flushed.
+    IMCL_TRY(imcl_check_cl(clEnqueueMarkerWithWaitList(context->queue, 0, NULL, event),
+                           "recording an event"));
+    const cl_int result = clFlush(context->queue);
+    if (result != CL_SUCCESS)
+        clReleaseEvent(*event);
+    return imcl_check_cl(result, "flushing the queue");
+}

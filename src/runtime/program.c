@@ -1,0 +1,160 @@
+// Builds programs, and caches them by source and defines.
+#include "runtime/program.h"
+#include "runtime/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct imcl_program {
+    struct imcl_program *next;
+    char *source, *defines;
+    cl_program handle;
+    imcl_built_kernel *kernels;
+} program;
+
+static void release_kernels(imcl_built_kernel *kernel) {
+    while (kernel) {
+        imcl_built_kernel *next = kernel->next;
+        if (kernel->handle)
+            clReleaseKernel(kernel->handle);
+        free(kernel->name);
+        free(kernel);
+        kernel = next;
+    }
+}
+
+void imcl_programs_release(program *programs) {
+    while (programs) {
+        program *next = programs->next;
+        release_kernels(programs->kernels);
+        if (programs->handle)
+            clReleaseProgram(programs->handle);
+        free(programs->source);
+        free(programs->defines);
+        free(programs);
+        programs = next;
+    }
+}
+
+// The message gets the first error's line, and the log callback gets everything.
+static void report_build_log(const imcl_context *context, cl_program handle) {
+    size_t size = 0;
+    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return;
+    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *line = strstr(log, "error");
+    if (!line)
+        line = log;
+    while (line > log && line[-1] != '\n')
+        line--;
+    imcl_error_append(": %.*s", (int)strcspn(line, "\r\n"), line);
+    if (context->params.log)
+        context->params.log(context->params.log_user, IMCL_LOG_WARNING, log);
+    free(log);
+}
+
+static imcl_status compile(const imcl_context *context, program *built, const char *kernel_name) {
+    char *text = NULL;
+    cl_int result = CL_SUCCESS;
+    IMCL_TRY(imcl_source_expand(built->source, &text));
+    built->handle = clCreateProgramWithSource(context->cl, 1, (const char **)&text, NULL, &result);
+    free(text);
+    IMCL_TRY(imcl_check_cl(result, "loading kernel %s", kernel_name));
+
+    const size_t size = strlen(built->defines) + 128;
+    char *options = malloc(size);
+    if (!options)
+        return IMCL_FAIL_HOST_MEMORY();
+    // -w, because some drivers print their warnings.
+    snprintf(options, size, "-cl-std=CL1.2 -w %s -DIMCL_HAS_FP64=%d %s",
+             context->device.has_exact_sqrt ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
+             context->device.has_fp64, built->defines);
+    result = clBuildProgram(built->handle, 1, &context->device.id, options, NULL, NULL);
+    free(options);
+    const imcl_status status = imcl_check_cl(result, "building kernel %s", kernel_name);
+    if (status != IMCL_OK)
+        report_build_log(context, built->handle);
+    return status;
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel, program **found) {
+    const char *defines = kernel->defines ? kernel->defines : "";
+    for (*found = context->programs; *found; *found = (*found)->next)
+        if (!strcmp((*found)->defines, defines) && !strcmp((*found)->source, kernel->source))
+            return IMCL_OK;
+
+    program *built = calloc(1, sizeof *built);
+    if (!built)
+        return IMCL_FAIL_HOST_MEMORY();
+    built->source = strdup(kernel->source);
+    built->defines = strdup(defines);
+    const double start = seconds_now();
+    const imcl_status status = built->source && built->defines
+                                   ? compile(context, built, kernel->name)
+                                   : IMCL_FAIL_HOST_MEMORY();
+    if (status != IMCL_OK) {
+        imcl_programs_release(built);
+        return status;
+    }
+    const double seconds = seconds_now() - start;
+    context->usage.programs++;
+    context->usage.build_seconds += seconds;
+    imcl_log(context, IMCL_LOG_INFO, "built %s in %.0f ms: %s", kernel->name, 1e3 * seconds,
+             defines);
+    built->next = context->programs;
+    *found = context->programs = built;
+    return IMCL_OK;
+}
+
+static imcl_status create_kernel(const program *owner, const char *name, imcl_built_kernel *made) {
+    made->name = strdup(name);
+    if (!made->name)
+        return IMCL_FAIL_HOST_MEMORY();
+    cl_int result = CL_SUCCESS;
+    made->handle = clCreateKernel(owner->handle, name, &result);
+    if (result == CL_SUCCESS)
+        result = clGetKernelInfo(made->handle, CL_KERNEL_NUM_ARGS, sizeof made->parameter_count,
+                                 &made->parameter_count, NULL);
+    return imcl_check_cl(result, "finding kernel %s", name);
+}
+
+imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel,
+                                const imcl_built_kernel **built) {
+    IMCL_REQUIRE("kernel", kernel);
+    IMCL_REQUIRE("kernel", kernel->source);
+    IMCL_REQUIRE("kernel", kernel->name);
+    program *owner = NULL;
+    IMCL_TRY(find_program(context, kernel, &owner));
+    for (*built = owner->kernels; *built; *built = (*built)->next)
+        if (!strcmp((*built)->name, kernel->name))
+            return IMCL_OK;
+
+    imcl_built_kernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return IMCL_FAIL_HOST_MEMORY();
+    const imcl_status status = create_kernel(owner, kernel->name, made);
+    if (status != IMCL_OK) {
+        release_kernels(made);
+        return status;
+    }
+    made->next = owner->kernels;
+    *built = owner->kernels = made;
+    return IMCL_OK;
+}
+
+imcl_status imcl_kernel_build(imcl_context *context, const imcl_kernel *kernel) {
+    IMCL_REQUIRE("kernel", context);
+    const imcl_built_kernel *built = NULL;
+    imcl_context_lock(context);
+    return imcl_context_unlock(context, imcl_program_kernel(context, kernel, &built));
+}

@@ -1,0 +1,20 @@
+#ifndef IMCL_RUNTIME_PROGRAM_H
+#define IMCL_RUNTIME_PROGRAM_H
+
+#include "imcl/kernel.h"
+#include "runtime/context.h"
+
+typedef struct imcl_built_kernel {
+    struct imcl_built_kernel *next;
+    cl_kernel handle;
+    cl_uint parameter_count;
+    char *name;
+} imcl_built_kernel;
+
+// Finds the kernel in the context's cache, or builds it. The context must be locked.
+imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel,
+                                const imcl_built_kernel **built);
+
+void imcl_programs_release(struct imcl_program *programs);
+
+#endif

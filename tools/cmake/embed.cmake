@@ -1,0 +1,15 @@
+# Writes OUTPUT, a C file that holds every .cl file under FOLDER: see src/runtime/source.h.
+file(GLOB_RECURSE files RELATIVE "${FOLDER}" "${FOLDER}/*.cl")
+list(SORT files)
+set(texts "")
+set(table "")
+foreach(file IN LISTS files)
+  string(MAKE_C_IDENTIFIER "${file}" variable)
+  file(READ "${FOLDER}/${file}" bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(REPLACE "0x0a," "0x0a,\n" bytes "${bytes}")
+  string(APPEND texts "static const unsigned char ${variable}[] = {\n${bytes}0};\n")
+  string(APPEND table "{\"imcl/${file}\", ${variable}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"runtime/source.h\"\n${texts}"
+     "const imcl_embedded_file imcl_embedded_files[] = {\n${table}{0, 0}};\n")
