@@ -25,7 +25,6 @@ typedef struct imcl_device_info {
     size_t max_group_size;
     size_t local_bytes;
     bool has_fp64;
-    bool has_exact_sqrt; // f32 square roots and quotients are correctly rounded
 } imcl_device_info;
 
 typedef struct imcl_device_list imcl_device_list;

@@ -26,7 +26,7 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
     cl_device_type type = 0;
     cl_bool shares_host_memory = CL_FALSE;
     cl_ulong local_bytes = 0;
-    cl_device_fp_config fp32 = 0, fp64 = 0;
+    cl_device_fp_config fp64 = 0;
     const struct {
         cl_device_info name;
         size_t size;
@@ -42,7 +42,6 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info->max_buffer_bytes, &info->max_buffer_bytes},
         {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->max_group_size, &info->max_group_size},
         {CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes},
-        {CL_DEVICE_SINGLE_FP_CONFIG, sizeof fp32, &fp32},
     };
     for (size_t i = 0; i < IMCL_COUNT(facts); i++)
         IMCL_TRY(
@@ -57,7 +56,6 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
     info->kind = classify(info, type, shares_host_memory);
     info->local_bytes = (size_t)local_bytes;
     info->has_fp64 = fp64 != 0;
-    info->has_exact_sqrt = (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     return IMCL_OK;
 }
 

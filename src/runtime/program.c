@@ -70,9 +70,8 @@ static imcl_status compile(const imcl_context *context, program *built, const ch
     if (!options)
         return IMCL_FAIL_HOST_MEMORY();
     // -w, because some drivers print their warnings.
-    snprintf(options, size, "-cl-std=CL1.2 -w %s -DIMCL_HAS_FP64=%d %s",
-             context->device.has_exact_sqrt ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
-             context->device.has_fp64, built->defines);
+    snprintf(options, size, "-cl-std=CL1.2 -w -DIMCL_HAS_FP64=%d %s", context->device.has_fp64,
+             built->defines);
     result = clBuildProgram(built->handle, 1, &context->device.id, options, NULL, NULL);
     free(options);
     const imcl_status status = imcl_check_cl(result, "building kernel %s", kernel_name);

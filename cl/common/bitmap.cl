@@ -1,0 +1,32 @@
+// A bitmap holds one bit for each voxel, in words of 32 along x, lowest x in the lowest bit.
+// Words lie with y fastest, then x, then z, since a tile reads one word from each of many rows.
+// `size` is the image's, in voxels.
+#ifndef IMCL_COMMON_BITMAP_CL
+#define IMCL_COMMON_BITMAP_CL
+
+#define WORD_BITS 32
+
+uint words_per_row(int4 size) {
+    return ((uint)size.x + WORD_BITS - 1) / WORD_BITS;
+}
+
+uint word_index(int4 size, uint word, uint y, uint z) {
+    return (z * words_per_row(size) + word) * size.y + y;
+}
+
+// The bits of a word that lie inside the image.
+uint bits_inside(int4 size, uint word) {
+    const uint remaining = (uint)size.x - word * WORD_BITS;
+    return remaining >= WORD_BITS ? ~0u : (1u << remaining) - 1;
+}
+
+// Both need a bit to be set.
+int highest_bit(uint bits) {
+    return WORD_BITS - 1 - (int)clz(bits);
+}
+
+int lowest_bit(uint bits) {
+    return highest_bit(bits & -bits);
+}
+
+#endif

@@ -1,0 +1,49 @@
+// One pass of the distance transform: fill a tile, take its lines' envelopes, store them.
+//
+// The host picks the order of the passes by naming the image's axes x, y and z, through AXIS_X, _Y
+// and _Z. Pass y (ALONG is 1) leaves its costs in `carry` for pass z (ALONG is 2). A group owns
+// whole lines and reads them before it writes, so the carry can be the output itself.
+#include "imcl/distance/fill.cl"
+#include "imcl/distance/store.cl"
+
+#define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
+
+#if ALONG == 1
+#define distance_pass distance_pass_y
+#else
+#define distance_pass distance_pass_z
+#endif
+
+// `memory` is one local tile, or a global one of `tile_size` chunks for each group of the launch.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances), IMCL_IMAGE(nearest),
+              global const uint *bitmap, global const int *before, global const int *after,
+              TILE cost4 *memory, uint tile_size, uint first_tile, int4 size, cost x_weight,
+              cost weight, DISTANCE scale) {
+    const outputs out = {
+        OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size},
+        scale};
+    const place place = place_of(first_tile + get_group_id(0), size);
+    const tile tile =
+        open_tile(memory + (IS_LOCAL ? 0 : get_group_id(0) * tile_size), place.length, weight);
+    if (ALONG == 1)
+        fill_from_sites(&tile, place, &out.sites, x_weight);
+    else
+        fill_from_carry(&tile, place, &out.carry);
+
+    find_anchors(&tile);
+
+    FOR_MY_SHARE (segment, tile.segments) {
+        FOR_EACH_LINE (line) {
+            if (line >= place.line_count)
+                continue;
+            const envelope best = solve_segment(&tile, line, segment);
+            const int start = segment * SEGMENT, rest = place.length - start;
+            // With the count a constant, whole segments are stored with no checks.
+            if (rest >= SEGMENT)
+                store_segment(&out, (run){place, line, start, SEGMENT}, &best);
+            else
+                store_segment(&out, (run){place, line, start, rest}, &best);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+// Stores a solved segment: as the carry for pass z or, with IS_LAST set, as the results.
+#ifndef IMCL_DISTANCE_STORE_CL
+#define IMCL_DISTANCE_STORE_CL
+
+#include "imcl/distance/envelope.cl"
+#include "imcl/distance/place.cl"
+#include "imcl/distance/sites.cl"
+
+typedef struct {
+    imcl_image carry, winners, distances, nearest;
+    site_map sites;
+    DISTANCE scale;
+} outputs;
+
+// `count` positions of a line, from `start`.
+typedef struct {
+    place place;
+    int line, start, count;
+} run;
+
+// One Newton step rounds the root correctly, or all but, on any device, and is faster than asking
+// for correct rounding. The tiny term keeps 0 from dividing, and vanishes from any other cost.
+DISTANCE root_of(DISTANCE square) {
+    if (sizeof square == 8)
+        return sqrt(square);
+    const DISTANCE inverse = rsqrt(square + 1e-20f), guess = square * inverse;
+    return fma(fma(-guess, guess, square), 0.5f * inverse, guess);
+}
+
+bool is_stored(run run, const envelope *best, int i) {
+    return i < run.count && !(IS_INSIDE && best->least[i] == 0);
+}
+
+#if IS_LAST
+#define STORED DISTANCE
+#else
+#define STORED CARRY
+#endif
+
+void store_values(const imcl_image *image, run run, const envelope *best, const STORED *values) {
+    global uchar *to = address(image, run.place, run.line, opaque(run.start));
+    if (IS_CONTIGUOUS && !IS_INSIDE && run.count == SEGMENT &&
+        image->stride[ALONG] == sizeof(STORED) && (size_t)to % (CHUNK * sizeof(STORED)) == 0) {
+#pragma unroll
+        for (int i = 0; i < CHUNKS_PER_SEGMENT; i++)
+            ((global IMCL_JOIN(STORED, 4) *)to)[i] = vload4(i, values);
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++, to += image->stride[ALONG])
+        if (is_stored(run, best, i))
+            *(global STORED *)to = values[i];
+}
+
+#if IS_LAST
+// Follows the winners back through the passes: z gives y, and y gives x. Each step's loads are
+// issued together, so that their waits overlap.
+void store_nearest(const outputs *out, run run, const envelope *best) {
+    int site[SEGMENT][3];
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++) {
+        // Pass y's winners run along y, and pass z's along z; x and y are the voxel's own.
+        const int winner = min(best->winner[i], run.place.length - 1);
+        const int x = coordinate(run.place, run.line, winner, 0);
+        const int y = coordinate(run.place, run.line, winner, 1);
+        const int z = coordinate(run.place, run.line, winner, 2);
+        site[i][AXIS_X] = x;
+        site[i][AXIS_Y] = ALONG == 2 ? IMCL_PIXEL(int, out->winners, x, y, z) : y;
+        site[i][AXIS_Z] = z;
+    }
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++) {
+        const int x = site[i][AXIS_X];
+        site[i][AXIS_X] =
+            nearest_site(word_at(&out->sites, x, site[i][AXIS_Y], site[i][AXIS_Z]), x);
+    }
+    global uchar *to = address(&out->nearest, run.place, run.line, opaque(run.start));
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++, to += out->nearest.stride[ALONG]) {
+#pragma unroll
+        for (int axis = 0; axis < NEAREST_AXES; axis++)
+            if (is_stored(run, best, i))
+                *(global NEAREST *)(to + axis * out->nearest.channel_stride) =
+                    best->least[0] < NO_SITE ? site[i][axis] : -1;
+    }
+}
+
+void store_segment(const outputs *out, run run, const envelope *best) {
+    // By the last pass a line has sites everywhere or nowhere.
+    const bool has_sites = best->least[0] < NO_SITE;
+    const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites ? out->scale : INFINITY);
+    DISTANCE distances[SEGMENT];
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++) {
+        const DISTANCE square = IS_WEIGHTED && !has_sites ? 1 : best->least[i];
+        distances[i] = scale * (IS_SQUARED ? square : root_of(square));
+    }
+    if (HAS_DISTANCES)
+        store_values(&out->distances, run, best, distances);
+    if (NEAREST_AXES)
+        store_nearest(out, run, best);
+}
+#else
+void store_segment(const outputs *out, run run, const envelope *best) {
+    CARRY carries[SEGMENT];
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++)
+        carries[i] = as_cost_bits(best->least[i]) | INSIDE_MARK;
+    store_values(&out->carry, run, best, carries);
+
+    global uchar *to = address(&out->winners, run.place, run.line, opaque(run.start));
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++, to += out->winners.stride[ALONG])
+        if (NEAREST_AXES && i < run.count)
+            *(global int *)to = best->winner[i];
+}
+#endif
+
+#endif

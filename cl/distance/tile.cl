@@ -1,0 +1,58 @@
+// A tile is LINES whole lines side by side, held by one group of GROUP items. It lies in local
+// memory or, if one line is too long for that, in global memory.
+// A line is cut into segments, and those into chunks of four costs that are read at once.
+#ifndef IMCL_DISTANCE_TILE_CL
+#define IMCL_DISTANCE_TILE_CL
+
+#include "imcl/distance/cost.cl"
+
+#if IS_LOCAL
+#define TILE local
+#define TILE_FENCE CLK_LOCAL_MEM_FENCE
+#else
+#define TILE global
+#define TILE_FENCE CLK_GLOBAL_MEM_FENCE
+#endif
+
+#define CHUNK 4
+#define CHUNKS_PER_SEGMENT (SEGMENT / CHUNK)
+
+// Neighbouring items take neighbouring lines, so that they touch neighbouring memory and, since the
+// picture changes little from one line to the next, run the same number of steps.
+#define LANES (LINES < GROUP ? LINES : GROUP)
+#define FOR_EACH_LINE(line)                                                                        \
+    for (int line = (uint)get_local_id(0) % LANES; line < LINES; line += LANES)
+#define FOR_MY_SHARE(task, count)                                                                  \
+    for (int task = (uint)get_local_id(0) / LANES; task < (count); task += GROUP / LANES)
+
+// To spread over the banks of local memory, a row of chunks takes PITCH places, and GAP more follow
+// each segment. set_lines in src/ops/distance/plan.c counts the same.
+#define SEGMENT_PITCH (CHUNKS_PER_SEGMENT * PITCH + GAP)
+
+typedef struct {
+    TILE cost4 *chunks;   // NO_SITE past a line's end
+    TILE cost *floors;    // [segment][LINES]: the segment's least cost
+    TILE ushort *anchors; // [segment][LINES]: the winning chunk at the segment's start
+    int segments;
+    cost weight; // of one step along a line
+} tile;
+
+tile open_tile(TILE cost4 *memory, int length, cost weight) {
+    const int segments = (uint)(length + SEGMENT - 1) / SEGMENT;
+    TILE cost *floors = (TILE cost *)(memory + segments * SEGMENT_PITCH);
+    return (tile){memory, floors, (TILE ushort *)(floors + segments * LINES), segments, weight};
+}
+
+TILE cost4 *chunk_at(const tile *tile, int line, int chunk) {
+    return tile->chunks + (chunk * PITCH + (int)((uint)chunk / CHUNKS_PER_SEGMENT) * GAP + line);
+}
+
+TILE cost4 *chunk_in(const tile *tile, int line, int segment, int index) {
+    return tile->chunks + (segment * SEGMENT_PITCH + line) + index * PITCH;
+}
+
+TILE cost *cost_at(const tile *tile, int line, int position) {
+    return (TILE cost *)chunk_at(tile, line, (uint)position / CHUNK) + (uint)position % CHUNK;
+}
+
+#endif

@@ -1,0 +1,53 @@
+// Packs a mask into a bitmap, one word for each item.
+//
+// PIXEL is the unsigned type as wide as the mask's. A float is tested by its bits less the sign, so
+// no fp64 is needed, and denormals are not flushed.
+// AXIS_X, _Y and _Z order its axes. Items go down BAND rows before they move along them.
+#include "imcl/common/bitmap.cl"
+#include "imcl/common/image.cl"
+
+uint is_set(PIXEL pixel) {
+    return (PIXEL)(pixel << IS_FLOAT) != 0;
+}
+
+uint pack_aligned(global const uint4 *blocks) {
+    union {
+        uint4 block[WORD_BITS * sizeof(PIXEL) / sizeof(uint4)];
+        PIXEL pixel[WORD_BITS];
+    } loaded;
+#pragma unroll
+    for (int i = 0; i < sizeof loaded / sizeof(uint4); i++)
+        loaded.block[i] = blocks[i];
+    uint bits = 0;
+#pragma unroll
+    for (int i = 0; i < WORD_BITS; i++)
+        bits |= is_set(loaded.pixel[i]) << i;
+    return bits;
+}
+
+uint pack_strided(global const uchar *first, long stride, int count) {
+    uint bits = 0;
+#pragma unroll 8
+    for (int i = 0; i < count; i++)
+        bits |= is_set(*(global const PIXEL *)(first + i * stride)) << i;
+    return bits;
+}
+
+// Sets the bits of the non-zero pixels or, with `flip` all ones, of the zero pixels.
+kernel void pack_mask(IMCL_IMAGE(input), global uint *bitmap, uint flip) {
+    const imcl_image mask = IMCL_OPEN_AXES(input, AXIS_X, AXIS_Y, AXIS_Z);
+    const int4 size = {mask.size[0], mask.size[1], mask.size[2], 0};
+    const uint words = words_per_row(size), height = size.y;
+    const uint column = get_global_id(0) / BAND, band = column / words, word = column % words;
+    const uint row = band * BAND + get_global_id(0) % BAND, z = row / height, y = row % height;
+    if (z >= size.z)
+        return;
+
+    global const uchar *first = IMCL_ADDRESS(mask, word * WORD_BITS, y, z);
+    const uint inside = bits_inside(size, word);
+    const bool is_aligned =
+        inside == ~0u && mask.stride[0] == sizeof(PIXEL) && (size_t)first % sizeof(uint4) == 0;
+    const uint bits = is_aligned ? pack_aligned((global const uint4 *)first)
+                                 : pack_strided(first, mask.stride[0], popcount(inside));
+    bitmap[word_index(size, word, y, z)] = (bits ^ flip) & inside;
+}

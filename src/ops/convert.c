@@ -1,0 +1,53 @@
+#include "imcl/convert.h"
+#include "imcl/kernel.h"
+#include "ops/check.h"
+#include "ops/defines.h"
+#include "ops/tuning.h"
+
+static imcl_status check(const imcl_image *input, const imcl_image *output) {
+    IMCL_TRY(imcl_image_check(imcl_image_context(input), "convert", "input", input, IMCL_READ));
+    IMCL_TRY(imcl_check_output("convert", "output", output, input, input->layout.channels));
+    if (input->layout.type == output->layout.type)
+        return IMCL_OK;
+    IMCL_TRY(imcl_check_computable("convert", "input", input));
+    return imcl_check_computable("convert", "output", output);
+}
+
+static imcl_status launch(imcl_image *input, imcl_image *output) {
+    imcl_context *context = imcl_image_context(input);
+    imcl_type from = input->layout.type, to = output->layout.type;
+    if (from == to)
+        from = to = imcl_type_bits(from); // a copy keeps every bit, and needs no fp64
+    const int64_t pixels = imcl_layout_pixels(&input->layout);
+    imcl_defines defines = {""};
+    imcl_define_type(&defines, "INPUT", from);
+    imcl_define_type(&defines, "OUTPUT", to);
+    imcl_define_type(&defines, "INDEX", pixels <= INT32_MAX ? IMCL_U32 : IMCL_U64);
+    const imcl_kernel kernel = {"#include \"imcl/convert.cl\"", defines.text, "convert_pixels"};
+    const imcl_arg args[] = {imcl_arg_image(input, IMCL_READ),
+                             imcl_arg_image(output, IMCL_DISCARD)};
+    return imcl_launch_items(context, &kernel, pixels, args, IMCL_COUNT(args));
+}
+
+static imcl_status run(imcl_image *input, imcl_image *output) {
+    IMCL_TRY(check(input, output));
+    if (!imcl_images_overlap(input, output))
+        return launch(input, output);
+
+    const imcl_layout packed = imcl_layout_packed(&input->layout);
+    imcl_image *copy = NULL;
+    IMCL_TRY(imcl_scratch_image(imcl_image_context(input), &packed, &copy));
+    imcl_status status = launch(input, copy);
+    if (status == IMCL_OK)
+        status = launch(copy, output);
+    imcl_image_release(copy);
+    return status;
+}
+
+imcl_status imcl_convert(imcl_image *input, imcl_image *output) {
+    IMCL_REQUIRE("convert", input);
+    IMCL_REQUIRE("convert", output);
+    imcl_context *context = imcl_image_context(input);
+    imcl_call_begin(context, IMCL_CALL_RUN);
+    return imcl_call_end(context, run(input, output));
+}

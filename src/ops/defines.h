@@ -1,0 +1,16 @@
+// The -D defines of one program.
+#ifndef IMCL_OPS_DEFINES_H
+#define IMCL_OPS_DEFINES_H
+
+#include "imcl/layout.h"
+
+typedef struct imcl_defines {
+    char text[1024];
+} imcl_defines;
+
+void imcl_define(imcl_defines *defines, const char *name, int value);
+void imcl_define_type(imcl_defines *defines, const char *name, imcl_type type);
+// AXIS_X, AXIS_Y and AXIS_Z, for IMCL_OPEN_AXES.
+void imcl_define_axes(imcl_defines *defines, const int axes[3]);
+
+#endif

@@ -1,0 +1,133 @@
+// The defines and arguments of the distance transform's kernels.
+#include "ops/distance/passes.h"
+#include "imcl/kernel.h"
+#include "ops/defines.h"
+#include "ops/pack.h"
+#include "ops/tuning.h"
+
+enum { WORDS_PER_ITEM = 16 };
+
+static cl_int4 size_of(const imcl_distance_plan *plan) {
+    return (cl_int4){{(cl_int)plan->size[0], (cl_int)plan->size[1], (cl_int)plan->size[2], 0}};
+}
+
+static imcl_status launch_links(const imcl_distance_job *job) {
+    const int64_t *size = job->plan.size;
+    const int group = imcl_tuning_for(job->context).group;
+    const int team =
+        imcl_power_of_two(imcl_divide_up(size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_ITEM), group);
+    imcl_defines defines = {""};
+    imcl_define(&defines, "GROUP", group);
+    imcl_define(&defines, "TEAM", team);
+    const imcl_kernel kernel = {"#include \"imcl/distance/link.cl\"", defines.text,
+                                "distance_link"};
+    const imcl_grid grid = {{(size_t)(size[1] * size[2] * team)}, {(size_t)group}};
+    const cl_int4 sizes = size_of(&job->plan);
+    const imcl_arg args[] = {imcl_arg_buffer(job->bitmap), imcl_arg_buffer(job->before),
+                             imcl_arg_buffer(job->after), imcl_arg_bytes(&sizes, sizeof sizes),
+                             imcl_arg_i32(job->is_inside)};
+    return imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args));
+}
+
+static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distance_tiling *tiling,
+                                 int pass) {
+    const imcl_distance_plan *plan = &job->plan;
+    // No cost is denormal, and saying so shortens the square root.
+    imcl_defines defines = {"-cl-denorms-are-zero"};
+    imcl_define_axes(&defines, plan->axes);
+    imcl_define(&defines, "ALONG", pass);
+    imcl_define(&defines, "ACROSS", tiling->across);
+
+    imcl_define(&defines, "GROUP", tiling->group);
+    imcl_define(&defines, "LINES", tiling->lines);
+    imcl_define(&defines, "SEGMENT", tiling->segment);
+    imcl_define(&defines, "PITCH", tiling->pitch);
+    imcl_define(&defines, "GAP", tiling->gap);
+    imcl_define(&defines, "RADIX_BITS", tiling->radix_bits);
+    imcl_define(&defines, "FIRST_ANCHORS", tiling->first_anchors);
+    imcl_define(&defines, "IS_LOCAL", tiling->is_local);
+
+    imcl_define_type(&defines, "COST", plan->cost);
+    imcl_define_type(&defines, "COST_BITS", imcl_type_bits(plan->cost));
+    imcl_define(&defines, "IS_WEIGHTED", plan->cost != imcl_type_bits(plan->cost));
+    imcl_define_type(&defines, "CARRY",
+                     imcl_type_bits(job->carry ? job->carry->layout.type : plan->cost));
+
+    imcl_define(&defines, "IS_LAST", pass == plan->last_pass);
+    imcl_define(&defines, "IS_INSIDE", job->is_inside);
+    imcl_define(&defines, "IS_SQUARED", pass == plan->last_pass && job->params.squared);
+    imcl_define(&defines, "HAS_DISTANCES", job->distances != NULL);
+    imcl_define_type(&defines, "DISTANCE", imcl_distance_type(job));
+    imcl_define(&defines, "NEAREST_AXES", job->nearest ? job->nearest->layout.channels : 0);
+    imcl_define_type(&defines, "NEAREST", job->nearest ? job->nearest->layout.type : IMCL_I32);
+    return defines;
+}
+
+static imcl_arg number_of_type(imcl_type type, double value) {
+    switch (type) {
+    case IMCL_F32:
+        return imcl_arg_f32((float)value);
+    case IMCL_F64:
+        return imcl_arg_f64(value);
+    case IMCL_U32:
+        return imcl_arg_u32((uint32_t)value);
+    default:
+        return imcl_arg_i64((int64_t)value);
+    }
+}
+
+static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distance_tiling *tiling,
+                                int pass, imcl_arg memory, int64_t first_tile) {
+    const imcl_distance_plan *plan = &job->plan;
+    const imcl_defines defines = pass_defines(job, tiling, pass);
+    const imcl_kernel kernel = {"#include \"imcl/distance/pass.cl\"", defines.text,
+                                pass == 1 ? "distance_pass_y" : "distance_pass_z"};
+    const int64_t tiles = imcl_min(tiling->tiles_per_launch, tiling->tiles - first_tile);
+    const imcl_grid grid = {{(size_t)(tiles * tiling->group)}, {(size_t)tiling->group}};
+
+    const bool is_last = pass == plan->last_pass;
+    const imcl_access fills = job->is_inside ? IMCL_WRITE : IMCL_DISCARD;
+    const imcl_access passes_on = pass == 1 ? fills : IMCL_READ;
+    const cl_int4 sizes = size_of(plan);
+    const imcl_arg args[] = {
+        imcl_arg_image(job->carry, passes_on),
+        imcl_arg_image(job->winners, passes_on),
+        imcl_arg_image(is_last ? job->distances : NULL, fills),
+        imcl_arg_image(is_last ? job->nearest : NULL, fills),
+        imcl_arg_buffer(job->bitmap),
+        imcl_arg_buffer(job->before),
+        imcl_arg_buffer(job->after),
+        memory,
+        imcl_arg_u32(tiling->tile_chunks),
+        imcl_arg_u32((uint32_t)first_tile),
+        imcl_arg_bytes(&sizes, sizeof sizes),
+        number_of_type(plan->cost, plan->weight[0]),
+        number_of_type(plan->cost, plan->weight[pass]),
+        number_of_type(imcl_distance_type(job),
+                       plan->unit * (job->params.squared ? plan->unit : 1)),
+    };
+    return imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args));
+}
+
+static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
+    const imcl_distance_tiling tiling =
+        imcl_distance_make_tiling(job->context, &job->plan, pass, job->nearest != NULL);
+    cl_mem tiles = NULL;
+    if (!tiling.is_local)
+        IMCL_TRY(imcl_scratch(job->context, tiling.tile_bytes * (size_t)tiling.tiles_per_launch,
+                              &tiles));
+    const imcl_arg memory = tiles ? imcl_arg_buffer(tiles) : imcl_arg_local(tiling.tile_bytes);
+    for (int64_t first = 0; first < tiling.tiles; first += tiling.tiles_per_launch)
+        IMCL_TRY(launch_tiles(job, &tiling, pass, memory, first));
+    return IMCL_OK;
+}
+
+imcl_status imcl_distance_launch_pass(const imcl_distance_job *job, int pass) {
+    imcl_status status = IMCL_OK;
+    do {
+        imcl_call_begin(job->context, IMCL_CALL_RUN); // so that the next pass can reuse its scratch
+        status =
+            imcl_call_end(job->context, pass ? launch_envelopes(job, pass) : launch_links(job));
+    } while (imcl_tuning_should_retry(job->context, status));
+    return status;
+}

@@ -1,0 +1,35 @@
+// How a distance transform is computed: decided from the layouts and the device, never the pixels.
+#ifndef IMCL_OPS_DISTANCE_PLAN_H
+#define IMCL_OPS_DISTANCE_PLAN_H
+
+#include "runtime/image.h"
+
+// The same on every device, which is why ties break alike.
+typedef struct imcl_distance_plan {
+    int axes[3];      // the image's axes in the order of the passes, called x, y and z from here on
+    int64_t size[3];  // along those
+    int last_pass;    // 1 or 2
+    double unit;      // the finest spacing
+    double weight[3]; // (spacing / unit)^2
+    imcl_type cost;   // u32 or u64 with equal spacing; f32 or f64 otherwise
+} imcl_distance_plan;
+
+// How pass 1 or 2 cuts the image into tiles: see cl/distance/tile.cl.
+typedef struct imcl_distance_tiling {
+    int across;
+    int group, lines, segment, pitch, gap, radix_bits, first_anchors;
+    bool is_local; // else a line is too long, and tiles lie in scratch memory
+    size_t tile_bytes;
+    uint32_t tile_chunks;
+    int64_t tiles, tiles_per_launch;
+} imcl_distance_tiling;
+
+// Refuses a mask that is past the limits.
+imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
+                                    imcl_distance_plan *plan);
+
+imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
+                                               const imcl_distance_plan *plan, int pass,
+                                               bool has_winners);
+
+#endif

@@ -1,0 +1,38 @@
+#include "ops/pack.h"
+#include "imcl/kernel.h"
+#include "ops/defines.h"
+#include "ops/tuning.h"
+
+// Where a word's pixels are adjacent, a few rows fill a line of the bitmap's memory. Where they are
+// not, neighbouring rows are, and many together make the reads wide.
+enum { BAND_OF_ROWS = 8, BAND_OF_COLUMNS = 64 };
+
+static int64_t words_per_row(const imcl_layout *mask, const int axes[3]) {
+    return imcl_divide_up(mask->size[axes[0]], IMCL_WORD_BITS);
+}
+
+static int64_t row_count(const imcl_layout *mask, const int axes[3]) {
+    return mask->size[axes[1]] * mask->size[axes[2]];
+}
+
+int64_t imcl_bitmap_words(const imcl_layout *mask, const int axes[3]) {
+    return words_per_row(mask, axes) * row_count(mask, axes);
+}
+
+imcl_status imcl_pack(imcl_image *mask, const int axes[3], bool of_zeros, cl_mem bitmap) {
+    imcl_context *context = imcl_image_context(mask);
+    const imcl_layout *layout = &mask->layout;
+    const int64_t rows = row_count(layout, axes);
+    const int band = imcl_power_of_two(rows, axes[0] == 0 ? BAND_OF_ROWS : BAND_OF_COLUMNS);
+    const int64_t items = imcl_divide_up(rows, band) * band * words_per_row(layout, axes);
+
+    imcl_defines defines = {""};
+    imcl_define_axes(&defines, axes);
+    imcl_define_type(&defines, "PIXEL", imcl_type_bits(layout->type));
+    imcl_define(&defines, "IS_FLOAT", layout->type == IMCL_F32 || layout->type == IMCL_F64);
+    imcl_define(&defines, "BAND", band);
+    const imcl_kernel kernel = {"#include \"imcl/pack.cl\"", defines.text, "pack_mask"};
+    const imcl_arg args[] = {imcl_arg_image(mask, IMCL_READ), imcl_arg_buffer(bitmap),
+                             imcl_arg_u32(of_zeros ? UINT32_MAX : 0)};
+    return imcl_launch_items(context, &kernel, items, args, IMCL_COUNT(args));
+}

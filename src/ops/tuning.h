@@ -1,0 +1,45 @@
+// The block sizes that suit a device. They become the kernels' defines.
+#ifndef IMCL_OPS_TUNING_H
+#define IMCL_OPS_TUNING_H
+
+#include "imcl/kernel.h"
+#include "runtime/context.h"
+
+// All but radix_bits are powers of two.
+typedef struct imcl_tuning {
+    int group;      // items per group, where items work alone
+    int tile_group; // items per group, where they share a tile
+    int tile_lines; // lines per tile, if they fit
+
+    // Of the distance transform: see cl/distance/anchors.cl.
+    int segment, heavy_segment; // at most 16; the second where an output takes more registers
+    int radix_bits, first_anchors;
+} imcl_tuning;
+
+imcl_tuning imcl_tuning_for(const imcl_context *context);
+
+// A driver may refuse a group size that it claims to allow. After such a `status` this halves the
+// context's groups, and says to plan and launch again.
+bool imcl_tuning_should_retry(imcl_context *context, imcl_status status);
+
+// Launches a kernel whose items work alone, along one axis, in groups that suit the device.
+imcl_status imcl_launch_items(imcl_context *context, const imcl_kernel *kernel, int64_t items,
+                              const imcl_arg *args, size_t arg_count);
+
+static inline int64_t imcl_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t imcl_divide_up(int64_t count, int64_t part) {
+    return (count + part - 1) / part;
+}
+
+// The least power of two that reaches `count`, or else `limit`.
+static inline int imcl_power_of_two(int64_t count, int limit) {
+    int power = 1;
+    while (power < count && power < limit)
+        power *= 2;
+    return power;
+}
+
+#endif

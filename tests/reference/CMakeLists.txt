@@ -1,0 +1,10 @@
+# The tests and cl-bench check against these. They share no code with the library.
+add_library(imcl_reference STATIC distance.c)
+target_include_directories(imcl_reference PUBLIC ..)
+target_link_libraries(imcl_reference PUBLIC imcl $<$<BOOL:${UNIX}>:m>)
+find_package(OpenMP QUIET)
+if(OpenMP_C_FOUND)
+  target_link_libraries(imcl_reference PUBLIC OpenMP::OpenMP_C)
+elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(imcl_reference PUBLIC -Wno-unknown-pragmas)
+endif()

@@ -1,0 +1,71 @@
+#include "reference/distance.h"
+#include "case.h"
+#include "common/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const bench_case cases[] = {
+    {{512, 512, 512}, PICTURE_BLOBS, ""},
+    {{512, 512, 512}, PICTURE_NOISE, ""},
+    {{512, 512, 512}, PICTURE_BALL, ""},
+    {{512, 512, 512}, PICTURE_SPARSE, ""},
+    {{512, 512, 512}, PICTURE_BLOBS, "spacing"},
+    {{512, 512, 512}, PICTURE_BLOBS, "nearest"},
+    {{512, 512, 512}, PICTURE_BLOBS, "signed"},
+    {{1024, 1024, 100}, PICTURE_BLOBS, ""},
+    {{301, 370, 316}, PICTURE_MRI, ""},
+    {{4096, 4096}, PICTURE_BLOBS, ""},
+    {{4096, 4096}, PICTURE_NOISE, ""},
+    {{4096, 4096}, PICTURE_BALL, ""},
+    {{4096, 4096}, PICTURE_SPARSE, ""},
+    {{1024, 1024}, PICTURE_BLOBS, ""},
+    {{0}, PICTURE_BLOBS, NULL},
+};
+
+static bool is_variant(const bench_case *spec, const char *name) {
+    return !strcmp(spec->variant, name);
+}
+
+static imcl_distance_params params_of(const bench_case *spec) {
+    imcl_distance_params params = IMCL_DISTANCE_DEFAULTS;
+    params.is_signed = is_variant(spec, "signed");
+    return params;
+}
+
+static void lay_out(const bench_case *spec, imcl_layout *layout) {
+    for (int axis = 0; is_variant(spec, "spacing") && axis < layout->axes; axis++)
+        layout->spacing[axis] = axis == layout->axes - 1 ? 2.5 : 0.7;
+}
+
+static imcl_status create_outputs(workload *work) {
+    const imcl_layout *grid = &work->picture.layout;
+    const imcl_layout coordinates = imcl_layout_like(grid, IMCL_I32, grid->axes);
+    const imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->outputs[0]);
+    if (status != IMCL_OK || !is_variant(work->spec, "nearest"))
+        return status;
+    return imcl_image_create(imcl_image_context(work->input), &coordinates, &work->outputs[1]);
+}
+
+static imcl_status run(const workload *work) {
+    const imcl_distance_params params = params_of(work->spec);
+    return imcl_distance(work->input, work->outputs[0], work->outputs[1], &params);
+}
+
+static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    const imcl_layout *grid = &work->picture.layout;
+    const uint8_t *mask = work->picture.pixels;
+    const imcl_distance_params params = params_of(work->spec);
+    const distance_result result = {IMCL_F32, results[0], results[1]};
+    double *squares = allocate((size_t)imcl_layout_pixels(grid) * sizeof *squares);
+    const bool has_reference =
+        squares && (reference_distance_by_lines(grid, mask, &params, squares) ||
+                    FAIL("out of memory for the reference"));
+    const int64_t wrong =
+        has_reference ? reference_distance_first_error(grid, mask, &params, squares, &result) : -1;
+    free(squares);
+    return has_reference && (wrong < 0 || FAIL("the result is wrong at voxel %" PRId64, wrong));
+}
+
+const operation distance_operation = {"distance", cases, lay_out, create_outputs, run, is_right};

@@ -1,0 +1,147 @@
+#include "common/options.h"
+#include "common/report.h"
+#include "printer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: cl-bench [OPTION]...\n"
+    "Times imcl's operations on an OpenCL device, and checks each result against a reference.\n"
+    "The floor column is the time to copy a case's input and outputs, as a share of its own.\n";
+
+typedef struct request {
+    const char *device, *filter, *list, *json, *size_text;
+    imcl_layout size;
+    settings settings;
+} request;
+
+static bool parse_size(const char *text, imcl_layout *grid) {
+    double sizes[3] = {1, 1, 1};
+    const int axes = parse_numbers(text, 'x', sizes, 3);
+    bool is_valid = axes > 0 && sizes[0] * sizes[1] * sizes[2] <= 0x1p35;
+    for (int axis = 0; axis < 3; axis++)
+        is_valid = is_valid && sizes[axis] >= 1 && sizes[axis] == floor(sizes[axis]);
+    if (!is_valid)
+        return FAIL("--size needs up to 2^35 voxels, such as 300x200x100, not \"%s\"", text);
+    *grid = imcl_layout_3d(IMCL_U8, (int64_t)sizes[0], (int64_t)sizes[1], (int64_t)sizes[2]);
+    grid->axes = axes;
+    return true;
+}
+
+static bool parse(int argc, char **argv, request *asked) {
+    const char *kernels = NULL;
+    settings *given = &asked->settings;
+    given->mri_path = "/usr/share/mricron/templates/ch2better.nii.gz";
+    const cli_option options[] = {
+        DEVICE_OPTION(&asked->device),
+        {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
+        {"list", 0, NULL, "list the cases and stop", &asked->list},
+        {"size", 0, "XxYxZ", "use this size, of 1 to 3 axes, for every case", &asked->size_text},
+        {"kernels", 0, NULL, "also give each kernel's mean time", &kernels},
+        {"json", 0, NULL, "print JSON instead of a table", &asked->json},
+        {"mri", 0, "FILE", "the scan; by default that of Debian's mricron-data", &given->mri_path},
+        {"save-inputs", 0, "DIR", "write each case's input there as .npy", &given->input_folder},
+        {0},
+    };
+    const int first = parse_options(argc, argv, usage, options);
+    if (first < argc)
+        return FAIL("\"%s\" is not an option; see --help", argv[first]);
+    given->times_kernels = kernels != NULL;
+    return !asked->size_text || parse_size(asked->size_text, &asked->size);
+}
+
+// On a terminal each line of progress replaces the last; NULL clears it.
+static void show_progress(const char *name, size_t index, size_t count) {
+    fflush(stdout);
+    const bool is_terminal = isatty(STDERR_FILENO);
+    if (is_terminal)
+        fprintf(stderr, "\r\033[K");
+    if (name)
+        fprintf(stderr, "[%zu/%zu] %s%c", index + 1, count, name, is_terminal ? '\r' : '\n');
+}
+
+static bool run_ceilings(imcl_context *context, const request *asked, const printer *print,
+                         double *copy_rate) {
+    for (size_t i = 0, printed = 0; i < CEILING_COUNT; i++) {
+        if (i > 0 && !passes_filter(ceilings[i].name, asked->filter))
+            continue;
+        double rate = 0;
+        show_progress(ceilings[i].name, i, CEILING_COUNT);
+        if (!ceilings[i].measure(context, &rate))
+            return false;
+        show_progress(NULL, 0, 0);
+        print->ceiling(printed++, &ceilings[i], rate);
+        *copy_rate = i == 0 ? rate : *copy_rate;
+    }
+    return true;
+}
+
+static bool run_cases(imcl_context *context, const request *asked, const selection *selected,
+                      const printer *print, double copy_rate) {
+    bool all_passed = true;
+    for (size_t i = 0, printed = 0; i < selected->count; i++) {
+        const selected_case *chosen = &selected->cases[i];
+        measurement measured;
+        show_progress(chosen->name, i, selected->count);
+        const bool has_run =
+            measure_case(imcl_context_queue(context), chosen, &asked->settings, &measured);
+        show_progress(NULL, 0, 0);
+        if (has_run)
+            print->result(printed++, chosen->name, &measured, copy_rate);
+        all_passed = all_passed && has_run && measured.is_right;
+        imcl_profile_release(measured.kernels);
+    }
+    return all_passed;
+}
+
+static size_t list_names(const request *asked, const selection *selected, bool prints) {
+    size_t count = 0;
+    for (size_t i = 0; i < CEILING_COUNT + selected->count; i++) {
+        const char *name =
+            i < CEILING_COUNT ? ceilings[i].name : selected->cases[i - CEILING_COUNT].name;
+        if (!passes_filter(name, asked->filter))
+            continue;
+        count++;
+        if (prints)
+            puts(name);
+    }
+    return count;
+}
+
+static bool run(imcl_context *context, const request *asked) {
+    static selection selected;
+    const imcl_device_info *device = imcl_context_device(context);
+    select_cases(device, asked->size_text ? &asked->size : NULL, asked->filter,
+                 asked->settings.mri_path, &selected);
+    if (list_names(asked, &selected, asked->list != NULL) == 0)
+        return FAIL("no case matches \"%s\"; see --list", asked->filter);
+    if (asked->list)
+        return true;
+
+    const printer *print = asked->json ? &json_printer : &table_printer;
+    double copy_rate = 0;
+    print->device(device);
+    const bool has_ceilings = run_ceilings(context, asked, print, &copy_rate);
+    print->before_cases();
+    const bool passed = has_ceilings && run_cases(context, asked, &selected, print, copy_rate);
+    print->end();
+    ceilings_release();
+    return passed;
+}
+
+int main(int argc, char **argv) {
+    program_name = "cl-bench";
+    request asked = {0};
+    if (!parse(argc, argv, &asked))
+        return EXIT_USAGE;
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.device = asked.device;
+    params.profile = asked.settings.times_kernels;
+    imcl_context *context = NULL;
+    const bool passed = succeeded(imcl_context_create(&params, &context)) && run(context, &asked);
+    imcl_context_release(context);
+    return exit_code(passed);
+}

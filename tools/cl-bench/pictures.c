@@ -1,0 +1,105 @@
+#include "pictures.h"
+#include "common/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024 };
+
+const char *picture_name(picture_kind kind) {
+    static const char *const names[] = {"blobs", "noise", "sparse", "ball", "mri"};
+    return names[kind];
+}
+
+// From 0 up to 1, by SplitMix64's mixing of the index.
+static float random_at(int64_t index, picture_kind seed) {
+    uint64_t bits = ((uint64_t)index + ((uint64_t)(seed + 1) << 48)) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (float)(bits >> 40) * 0x1p-24F;
+}
+
+static int64_t mirrored(int64_t index, int64_t length) {
+    index = (index % (2 * length) + 2 * length) % (2 * length);
+    return index < length ? index : 2 * length - 1 - index;
+}
+
+// Blurs the rows of a matrix along its columns, and writes the result transposed. The axes rotate,
+// so after one call for each they are back in place.
+static void blur_slowest_axis(const float *from, int64_t length, int64_t width, float *to) {
+    float taps[2 * RADIUS + 1];
+    for (int i = -RADIUS; i <= RADIUS; i++)
+        taps[i + RADIUS] = expf(-0.5F * (float)(i * i) / (SIGMA * SIGMA));
+#pragma omp parallel for
+    for (int64_t first = 0; first < width; first += BLOCK) {
+        const int64_t count = width - first < BLOCK ? width - first : BLOCK;
+        float sums[BLOCK];
+        for (int64_t row = 0; row < length; row++) {
+            memset(sums, 0, (size_t)count * sizeof *sums);
+            for (int tap = -RADIUS; tap <= RADIUS; tap++) {
+                const float *source = from + mirrored(row + tap, length) * width + first;
+                for (int64_t i = 0; i < count; i++)
+                    sums[i] += taps[tap + RADIUS] * source[i];
+            }
+            for (int64_t i = 0; i < count; i++)
+                to[(first + i) * length + row] = sums[i];
+        }
+    }
+}
+
+static bool draw_blobs(const imcl_layout *grid, uint8_t *mask) {
+    const int64_t count = imcl_layout_pixels(grid);
+    float *memory = allocate(2 * (size_t)count * sizeof(float));
+    if (!memory)
+        return false;
+    float *field = memory, *spare = memory + count;
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        field[i] = random_at(i, PICTURE_BLOBS) - 0.5F;
+    for (int axis = grid->axes - 1; axis >= 0; axis--) {
+        blur_slowest_axis(field, grid->size[axis], count / grid->size[axis], spare);
+        float *blurred = spare;
+        spare = field;
+        field = blurred;
+    }
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        mask[i] = field[i] > 0;
+    free(memory);
+    return true;
+}
+
+static bool is_in_ball(const imcl_layout *grid, int64_t index) {
+    double square = 0;
+    for (int axis = 0; axis < grid->axes; index /= grid->size[axis++]) {
+        const double share = (double)(index % grid->size[axis]) / (double)grid->size[axis] - 0.5;
+        square += share * share;
+    }
+    return square < 0.48 * 0.48;
+}
+
+static bool read_mri(const char *path, volume *mask) {
+    volume scan;
+    const double zero = 0;
+    const bool is_read = volume_read(path, &scan) && volume_to_mask(&scan, &zero, mask);
+    volume_release(&scan);
+    return is_read;
+}
+
+bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_path, volume *mask) {
+    if (kind == PICTURE_MRI)
+        return read_mri(mri_path, mask);
+    if (!volume_create_like(&(volume){.layout = *grid}, IMCL_U8, 1, mask))
+        return false;
+    uint8_t *pixels = mask->pixels;
+    if (kind == PICTURE_BLOBS)
+        return draw_blobs(grid, pixels);
+    const int64_t count = imcl_layout_pixels(grid);
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        pixels[i] = kind == PICTURE_BALL
+                        ? is_in_ball(grid, i)
+                        : random_at(i, kind) >= (kind == PICTURE_NOISE ? 0.5F : 1e-5F);
+    return true;
+}

@@ -1,0 +1,20 @@
+// The masks that the cases run on. They are the same on every machine.
+#ifndef TOOLS_CL_BENCH_PICTURES_H
+#define TOOLS_CL_BENCH_PICTURES_H
+
+#include "io/volume.h"
+
+typedef enum picture_kind {
+    PICTURE_BLOBS,  // noise smoothed at sigma 6 and cut at its mean
+    PICTURE_NOISE,  // half of the voxels, at random
+    PICTURE_SPARSE, // all but one voxel in 100,000
+    PICTURE_BALL,   // one ball that nearly fills the grid
+    PICTURE_MRI,    // a scan from a file, cut at zero
+} picture_kind;
+
+const char *picture_name(picture_kind kind);
+
+// Makes a packed u8 mask with the sizes of `grid`, or for the MRI those of the file.
+bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_path, volume *mask);
+
+#endif

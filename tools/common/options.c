@@ -1,0 +1,84 @@
+#include "common/options.h"
+#include "common/report.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 32, FIRST_CODE = 256, VERSION_CODE = FIRST_CODE + MAX_OPTIONS };
+
+static void print_help(const char *usage, const cli_option *options) {
+    printf("%s\nOptions:\n", usage);
+    for (; options->name; options++) {
+        char form[64];
+        snprintf(form, sizeof form, "%c%c%c --%s %s", options->letter ? '-' : ' ',
+                 options->letter ? options->letter : ' ', options->letter ? ',' : ' ',
+                 options->name, options->value_name ? options->value_name : "");
+        printf("  %-24s%s\n", form, options->help);
+    }
+    printf("  %-24s%s\n  %-24s%s\n", "-h, --help", "print this help", "    --version",
+           "print the version");
+}
+
+static int code_of(const cli_option *options, int index) {
+    return options[index].letter ? options[index].letter : FIRST_CODE + index;
+}
+
+static _Noreturn void refuse(int code, const char *argument) {
+    if (code == ':')
+        report("%s needs a value", argument);
+    else if (optopt > 0 && optopt < FIRST_CODE)
+        report("unknown option -%c; see --help", optopt);
+    else
+        report("%s %s; see --help", optopt ? "no value belongs in" : "unknown option", argument);
+    exit(EXIT_USAGE);
+}
+
+int parse_options(int argc, char **argv, const char *usage, const cli_option *options) {
+    struct option names[MAX_OPTIONS + 3] = {{"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, VERSION_CODE}};
+    char letters[2 * MAX_OPTIONS + 3] = ":h";
+    int count = 0;
+    for (; options[count].name && count < MAX_OPTIONS; count++) {
+        const cli_option *option = &options[count];
+        names[count + 2] =
+            (struct option){option->name, option->value_name ? required_argument : no_argument,
+                            NULL, code_of(options, count)};
+        letters[strlen(letters)] = option->letter;
+        if (option->letter && option->value_name)
+            letters[strlen(letters)] = ':';
+    }
+
+    for (int code = 0; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+        if (code == ':' || code == '?')
+            refuse(code, argv[optind - 1]);
+        if (code == 'h')
+            print_help(usage, options);
+        if (code == VERSION_CODE)
+            printf("%s " IMCL_VERSION "\n", program_name);
+        if (code == 'h' || code == VERSION_CODE)
+            exit(exit_code(true));
+        for (int i = 0; i < count; i++)
+            if (code == code_of(options, i))
+                *options[i].value = options[i].value_name ? optarg : "";
+    }
+    return optind;
+}
+
+int parse_numbers(const char *text, char separator, double *numbers, int most) {
+    for (int count = 0; count < most;) {
+        char *end = NULL;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[count++]))
+            return 0;
+        end += strspn(end, " \t");
+        if (*end == '\0')
+            return count;
+        if (*end != separator)
+            return 0;
+        text = end + 1;
+    }
+    return 0;
+}

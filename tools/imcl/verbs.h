@@ -1,0 +1,8 @@
+// Each verb takes the command line without the verb itself, and returns the exit code.
+#ifndef TOOLS_IMCL_VERBS_H
+#define TOOLS_IMCL_VERBS_H
+
+int run_devices(int argc, char **argv);
+int run_distance(int argc, char **argv);
+
+#endif

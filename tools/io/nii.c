@@ -1,0 +1,134 @@
+// NIfTI files. nifti_clib handles the headers. The voxels go through our own streams, since it
+// turns NaN and infinity into zero as it reads, and does not report a failed write.
+#include "common/report.h"
+#include "io/formats.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <nifti2_io.h>
+#include <unistd.h>
+
+static const int datatypes[] = {
+    [IMCL_U8] = DT_UINT8,    [IMCL_I8] = DT_INT8,     [IMCL_U16] = DT_UINT16, [IMCL_I16] = DT_INT16,
+    [IMCL_U32] = DT_UINT32,  [IMCL_I32] = DT_INT32,   [IMCL_U64] = DT_UINT64, [IMCL_I64] = DT_INT64,
+    [IMCL_F32] = DT_FLOAT32, [IMCL_F64] = DT_FLOAT64,
+};
+
+// The library prints its complaints at any debug level.
+static nifti_image *read_header_quietly(const char *path) {
+    const int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDERR_FILENO);
+    nifti_image *header = nifti_image_read(path, 0);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+    close(nowhere);
+    return header;
+}
+
+static bool describe(const char *path, const nifti_image *header, volume *image) {
+    size_t type = 0;
+    while (type < COUNT(datatypes) && datatypes[type] != header->datatype)
+        type++;
+    if (type == COUNT(datatypes))
+        return FAIL("%s: voxels of type %s are not plain numbers", path,
+                    nifti_datatype_string(header->datatype));
+    for (int axis = 4; axis <= header->dim[0]; axis++)
+        if (header->dim[axis] > 1)
+            return FAIL("%s: the image has %" PRId64 " entries along axis %d; 1 to 3 axes are "
+                        "possible, so extract one volume first",
+                        path, header->dim[axis], axis);
+
+    imcl_layout shape = imcl_layout_1d(IMCL_U8, 1);
+    shape.axes = header->dim[0] < 3 ? (int)header->dim[0] : 3;
+    for (int axis = 0; axis < shape.axes; axis++) {
+        shape.size[axis] = header->dim[axis + 1];
+        shape.spacing[axis] = fabs(header->pixdim[axis + 1]);
+    }
+    image->layout = imcl_layout_like(&shape, (imcl_type)type, 1);
+    if (header->scl_slope != 0) {
+        image->slope = header->scl_slope;
+        image->intercept = header->scl_inter;
+    }
+    return true;
+}
+
+bool nii_read(const char *path, volume *image) {
+    // Given a name that is missing, the library would read another with a similar ending.
+    stream file;
+    if (!stream_open(path, &file) || !stream_close(&file, true))
+        return false;
+    nifti_image *header = image->nifti_header = read_header_quietly(path);
+    if (!header || header->dim[0] < 1 || header->iname_offset < 0)
+        return FAIL("%s: this is not a NIfTI file, or its header is damaged", path);
+    const bool is_swapped = header->byteorder != nifti_short_order();
+    return describe(path, header, image) && stream_open(header->iname, &file) &&
+           stream_close(&file, stream_skip(&file, header->iname_offset) &&
+                                   read_pixels(&file, is_swapped, image));
+}
+
+void *nii_copy_header(const void *header) {
+    return nifti_copy_nim_info(header);
+}
+
+void nii_release_header(void *header) {
+    nifti_image_free(header);
+}
+
+static void set_spacing(nifti_image *header, const imcl_layout *layout) {
+    for (int axis = 0; axis < 3; axis++)
+        header->pixdim[axis + 1] = layout->spacing[axis];
+    header->qform_code = NIFTI_XFORM_SCANNER_ANAT;
+    header->qfac = 1;
+}
+
+// Keeps where the image lies, and drops what described the old values.
+static void set_contents(nifti_image *header, const volume *image) {
+    const imcl_layout *layout = &image->layout;
+    for (int axis = 1; axis <= 7; axis++)
+        header->dim[axis] = axis <= 3 ? layout->size[axis - 1] : axis == 5 ? layout->channels : 1;
+    header->dim[0] = 7; // for the update to take every size
+    nifti_update_dims_from_array(header);
+    header->ndim = header->dim[0] = image->is_vector ? 5 : layout->axes;
+    header->datatype = datatypes[layout->type];
+    nifti_datatype_sizes(header->datatype, &header->nbyper, &header->swapsize);
+    header->scl_slope = image->slope;
+    header->scl_inter = image->intercept;
+    header->cal_min = header->cal_max = 0;
+    header->intent_code = image->is_vector ? NIFTI_INTENT_VECTOR : NIFTI_INTENT_NONE;
+    header->intent_p1 = header->intent_p2 = header->intent_p3 = 0;
+    header->intent_name[0] = header->descrip[0] = header->aux_file[0] = '\0';
+}
+
+static bool write_header(nifti_image *header, stream *file) {
+    union {
+        nifti_1_header first;
+        nifti_2_header second;
+    } stored;
+    const char no_extensions[4] = {0};
+    const bool is_large =
+        header->nx > INT16_MAX || header->ny > INT16_MAX || header->nz > INT16_MAX;
+    const size_t bytes = is_large ? sizeof stored.second : sizeof stored.first;
+    header->nifti_type = is_large ? NIFTI_FTYPE_NIFTI2_1 : NIFTI_FTYPE_NIFTI1_1;
+    header->iname_offset = (int64_t)(bytes + sizeof no_extensions);
+    if (is_large ? nifti_convert_nim2n2hdr(header, &stored.second)
+                 : nifti_convert_nim2n1hdr(header, &stored.first))
+        return FAIL("%s: the image does not fit a NIfTI header", file->path);
+    if (is_large)
+        memcpy(stored.second.magic, "n+2\0\r\n\032\n", sizeof stored.second.magic);
+    return stream_write(file, &stored, bytes) &&
+           stream_write(file, no_extensions, sizeof no_extensions);
+}
+
+bool nii_write(const volume *image, stream *file) {
+    nifti_image *header =
+        image->nifti_header ? nifti_copy_nim_info(image->nifti_header) : nifti_simple_init_nim();
+    if (!header)
+        return FAIL("out of memory");
+    if (!image->nifti_header)
+        set_spacing(header, &image->layout);
+    set_contents(header, image);
+    const bool is_written = write_header(header, file) &&
+                            stream_write(file, image->pixels, imcl_layout_bytes(&image->layout));
+    nifti_image_free(header);
+    return is_written;
+}

@@ -1,0 +1,19 @@
+// Outputs that appear whole or not at all: each is written under another name, then renamed.
+// Those that are not committed are removed at exit, or on a signal that ends the program.
+#ifndef TOOLS_IO_OUTPUT_H
+#define TOOLS_IO_OUTPUT_H
+
+#include "io/volume.h"
+
+typedef struct output output;
+
+typedef enum output_kind { OUTPUT_ANY, OUTPUT_VOLUME, OUTPUT_PICTURE } output_kind;
+
+// Call this before the work, so that a bad name or folder fails at once. NULL on failure.
+output *output_begin(const char *path, output_kind kind);
+bool output_write(output *file, const volume *image);
+
+// Puts all outputs begun so far in place.
+bool outputs_commit(void);
+
+#endif

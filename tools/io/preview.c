@@ -1,0 +1,58 @@
+// A PNG of the middle slice of an f32 volume, scaled to that slice's largest magnitude. Positive
+// values run from black through red to white, and negative ones through blue.
+#include "common/report.h"
+#include "io/formats.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+
+static float largest_magnitude(const float *values, size_t count) {
+    float largest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            largest = fmaxf(largest, fabsf(values[i]));
+    return largest > 0 ? largest : 1;
+}
+
+static void paint(float share, png_byte rgb[3]) {
+    // The root lifts the small distances, which are most of a picture.
+    const float level = 3 * sqrtf(fabsf(share));
+    for (int i = 0; i < 3; i++)
+        rgb[share < 0 ? 2 - i : i] = (png_byte)lrintf(255 * fminf(fmaxf(level - (float)i, 0), 1));
+}
+
+static bool encode(const volume *image, const png_byte *rgb, stream *file) {
+    png_image picture = {.version = PNG_IMAGE_VERSION,
+                         .width = (png_uint_32)image->layout.size[0],
+                         .height = (png_uint_32)image->layout.size[1],
+                         .format = PNG_FORMAT_RGB};
+    // A scan's y runs upwards, and an array's rows downwards.
+    const png_int_32 stride = (png_int_32)picture.width * (image->nifti_header ? -3 : 3);
+    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(picture);
+    void *encoded = allocate(bytes);
+    const bool is_written =
+        encoded &&
+        (png_image_write_to_memory(&picture, encoded, &bytes, 0, rgb, stride, NULL) ||
+         FAIL("%s: %s", file->path, picture.message)) &&
+        stream_write(file, encoded, bytes);
+    free(encoded);
+    return is_written;
+}
+
+bool preview_write(const volume *image, stream *file) {
+    const int64_t *size = image->layout.size;
+    const size_t count = (size_t)(size[0] * size[1]);
+    if (size[0] > PNG_USER_WIDTH_MAX || size[1] > PNG_USER_HEIGHT_MAX || count > 1 << 30)
+        return FAIL("%s: a preview holds at most 2^30 pixels, and a million a side", file->path);
+    const float *slice = (const float *)image->pixels + (size_t)(size[2] / 2) * count;
+    const float largest = largest_magnitude(slice, count);
+    png_byte *rgb = allocate(3 * count);
+    if (!rgb)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        paint(slice[i] / largest, rgb + 3 * i);
+    const bool is_written = encode(image, rgb, file);
+    free(rgb);
+    return is_written;
+}

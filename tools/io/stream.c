@@ -1,0 +1,62 @@
+#include "io/stream.h"
+#include "common/report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { BUFFER_BYTES = 1 << 18 };
+
+static bool set_up(stream *made, const char *path, gzFile file) {
+    *made = (stream){path, file};
+    if (!file)
+        return FAIL("%s: %s", path, strerror(errno));
+    gzbuffer(file, BUFFER_BYTES);
+    return true;
+}
+
+bool stream_open(const char *path, stream *opened) {
+    return set_up(opened, path, gzopen(path, "rb"));
+}
+
+bool stream_create(const char *path, int descriptor, bool is_compressed, stream *created) {
+    // The fastest level: on distances the others take several times as long for little gain.
+    return set_up(created, path, gzdopen(dup(descriptor), is_compressed ? "wb1" : "wbT"));
+}
+
+static bool report_failure(const stream *file) {
+    int code = Z_OK;
+    gzerror(file->file, &code);
+    return FAIL("%s: %s", file->path,
+                code == Z_ERRNO        ? strerror(errno)
+                : code == Z_MEM_ERROR  ? "out of memory"
+                : code == Z_DATA_ERROR ? "the compressed data is damaged"
+                                       : "the file is cut short");
+}
+
+bool stream_read(stream *file, void *bytes, size_t count) {
+    return gzfread(bytes, 1, count, file->file) == count || report_failure(file);
+}
+
+bool stream_skip(stream *file, long count) {
+    return gzseek(file->file, count, SEEK_CUR) >= 0 || report_failure(file);
+}
+
+bool stream_check_end(stream *file) {
+    char rest[4096];
+    while (!gzdirect(file->file) && gzread(file->file, rest, sizeof rest) > 0)
+        continue;
+    int code = Z_OK;
+    gzerror(file->file, &code);
+    return code == Z_OK || report_failure(file);
+}
+
+bool stream_write(stream *file, const void *bytes, size_t count) {
+    return gzfwrite(bytes, 1, count, file->file) == count || report_failure(file);
+}
+
+bool stream_close(stream *file, bool is_success) {
+    const bool is_closed = gzclose(file->file) == Z_OK;
+    return is_success && (is_closed || FAIL("%s: %s", file->path, strerror(errno)));
+}

@@ -1,0 +1,78 @@
+#include "common/report.h"
+#include "io/formats.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_PIXELS 0x1p35
+
+const format *format_of(const char *path) {
+    static const format formats[] = {
+        {".nii", nii_read, nii_write, false, false}, {".nii.gz", nii_read, nii_write, true, false},
+        {".hdr", nii_read, NULL, false, false},      {".img", nii_read, NULL, false, false},
+        {".npy", npy_read, npy_write, false, false}, {".png", NULL, preview_write, false, true},
+    };
+    const size_t length = strlen(path);
+    for (size_t i = 0; i < COUNT(formats); i++) {
+        const size_t ending = strlen(formats[i].ending);
+        if (length >= ending && !strcasecmp(path + length - ending, formats[i].ending))
+            return &formats[i];
+    }
+    return NULL;
+}
+
+bool volume_read(const char *path, volume *image) {
+    *image = (volume){.slope = 1};
+    const format *found = format_of(path);
+    if (!found || !found->read)
+        return FAIL("%s: an input's name must end in .nii, .nii.gz, .hdr or .npy", path);
+    if (found->read(path, image))
+        return true;
+    volume_release(image);
+    return false;
+}
+
+static void swap_bytes(unsigned char *bytes, size_t total, size_t size) {
+    for (unsigned char *value = bytes; value < bytes + total; value += size) {
+        for (size_t low = 0, high = size - 1; low < high; low++, high--) {
+            const unsigned char kept = value[low];
+            value[low] = value[high];
+            value[high] = kept;
+        }
+    }
+}
+
+bool read_pixels(stream *file, bool is_swapped, volume *image) {
+    const int64_t *size = image->layout.size;
+    const double pixels = (double)size[0] * (double)size[1] * (double)size[2];
+    if (size[0] < 1 || size[1] < 1 || size[2] < 1)
+        return FAIL("%s: the image is empty", file->path);
+    if (pixels > MAX_PIXELS)
+        return FAIL("%s: the header claims %.3g voxels; the limit is 2^35", file->path, pixels);
+    const size_t bytes = imcl_layout_bytes(&image->layout);
+    image->pixels = malloc(bytes);
+    if (!image->pixels)
+        return FAIL("%s: out of memory: the header claims %zu bytes", file->path, bytes);
+    if (!stream_read(file, image->pixels, bytes) || !stream_check_end(file))
+        return false;
+    if (is_swapped)
+        swap_bytes(image->pixels, bytes, imcl_type_size(image->layout.type));
+    return true;
+}
+
+bool volume_create_like(const volume *model, imcl_type type, int channels, volume *image) {
+    *image = (volume){.layout = imcl_layout_like(&model->layout, type, 1), .slope = 1};
+    image->layout.channel_stride = (int64_t)imcl_layout_bytes(&image->layout);
+    image->layout.channels = channels;
+    if (model->nifti_header && !(image->nifti_header = nii_copy_header(model->nifti_header)))
+        return FAIL("out of memory");
+    image->pixels = allocate(imcl_layout_bytes(&image->layout));
+    return image->pixels != NULL;
+}
+
+void volume_release(volume *image) {
+    free(image->pixels);
+    nii_release_header(image->nifti_header);
+    *image = (volume){0};
+}

@@ -1,0 +1,25 @@
+// Images in host memory, and the files that hold them. A file's ending gives its format.
+#ifndef TOOLS_IO_VOLUME_H
+#define TOOLS_IO_VOLUME_H
+
+#include "imcl/layout.h"
+
+typedef struct volume {
+    imcl_layout layout; // without gaps; channels lie in planes
+    void *pixels;
+    bool is_vector;          // the channels are x, y and z, even if there is only one
+    double slope, intercept; // a value is slope * pixel + intercept
+    void *nifti_header;      // where the image lies in space, if it came from NIfTI
+} volume;
+
+bool volume_read(const char *path, volume *image);
+
+// A zeroed volume that overlays `model`.
+bool volume_create_like(const volume *model, imcl_type type, int channels, volume *image);
+
+// One byte for each pixel: whether its value is above `*threshold` or, with none, is not zero.
+bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
+
+void volume_release(volume *image);
+
+#endif
