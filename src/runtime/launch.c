@@ -26,7 +26,7 @@ static imcl_status check_image(const launch *job, size_t index) {
         imcl_image_check(job->context, job->kernel->name, role, arg->value.image, arg->access));
     const cl_mem_flags flags = arg->value.image->storage->flags;
     if ((flags & CL_MEM_READ_ONLY && arg->access != IMCL_READ) ||
-        (flags & CL_MEM_WRITE_ONLY && arg->access != IMCL_DISCARD))
+        (flags & CL_MEM_WRITE_ONLY && arg->access == IMCL_READ))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s wraps a %s buffer", job->kernel->name, role,
                          flags & CL_MEM_READ_ONLY ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
     return IMCL_OK;

@@ -2,10 +2,7 @@
 #include "ops/distance/passes.h"
 #include "imcl/kernel.h"
 #include "ops/defines.h"
-#include "ops/pack.h"
 #include "ops/tuning.h"
-
-enum { WORDS_PER_ITEM = 16 };
 
 static cl_int4 size_of(const imcl_distance_plan *plan) {
     return (cl_int4){{(cl_int)plan->size[0], (cl_int)plan->size[1], (cl_int)plan->size[2], 0}};
@@ -14,8 +11,7 @@ static cl_int4 size_of(const imcl_distance_plan *plan) {
 static imcl_status launch_links(const imcl_distance_job *job) {
     const int64_t *size = job->plan.size;
     const int group = imcl_tuning_for(job->context).group;
-    const int team =
-        imcl_power_of_two(imcl_divide_up(size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_ITEM), group);
+    const int team = imcl_distance_link_team(job->context, &job->plan);
     imcl_defines defines = {""};
     imcl_define(&defines, "GROUP", group);
     imcl_define(&defines, "TEAM", team);

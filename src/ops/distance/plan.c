@@ -16,6 +16,7 @@ enum {
     LONG_ROW = 8192,             // one such line fits the local memory of a GPU
     LONG_COLUMN = 1152,          // and eight of these
     VOXELS_PER_LAUNCH = 1 << 28, // far less work than trips a display's watchdog
+    LINKED_WORDS_PER_ITEM = 16,
     SCRATCH_TILES_PER_UNIT = 4,
     LOCAL_RESERVE = 64, // some drivers keep a little local memory for themselves
 };
@@ -90,6 +91,12 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
     plan->last_pass = plan->size[2] > 1 ? 2 : 1;
     plan->cost = cost_type(plan, distance_type);
     return IMCL_OK;
+}
+
+int imcl_distance_link_team(const imcl_context *context, const imcl_distance_plan *plan) {
+    const int64_t words = imcl_divide_up(plan->size[0], IMCL_WORD_BITS);
+    return imcl_power_of_two(imcl_divide_up(words, LINKED_WORDS_PER_ITEM),
+                             imcl_tuning_for(context).group);
 }
 
 // Pass 1 takes its lines from the bits of one word. Pass 2 follows memory, unless that is too thin.

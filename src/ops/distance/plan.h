@@ -28,6 +28,9 @@ typedef struct imcl_distance_tiling {
 imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
                                     imcl_distance_plan *plan);
 
+// How many items share a row in cl/distance/link.cl.
+int imcl_distance_link_team(const imcl_context *context, const imcl_distance_plan *plan);
+
 imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
                                                const imcl_distance_plan *plan, int pass,
                                                bool has_winners);

@@ -1,0 +1,30 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(imcl_test_support STATIC ${sources})
+target_include_directories(imcl_test_support PUBLIC . ../src)
+target_include_directories(imcl_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
+target_link_libraries(imcl_test_support PUBLIC imcl_reference Threads::Threads "${CMOCKA_LIBRARY}")
+
+file(GLOB sources CONFIGURE_DEPENDS ops/test_*.c runtime/test_*.c)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(FILTER sources EXCLUDE REGEX test_drivers) # it needs the linker's --wrap
+endif()
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE imcl_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+if(TARGET test_drivers)
+  target_link_options(test_drivers PRIVATE
+    -Wl,--wrap=clGetDeviceInfo,--wrap=clEnqueueNDRangeKernel,--wrap=clFinish)
+endif()
+
+if(IMCL_BUILD_TOOLS)
+  find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel and Pillow")
+  add_test(NAME test_tools
+    COMMAND "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/tools")
+  set_tests_properties(test_tools PROPERTIES ENVIRONMENT "IMCL_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endif()

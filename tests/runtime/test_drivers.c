@@ -1,0 +1,102 @@
+// Drivers that we do not have, played by wrappers around the real one's calls.
+#include "runtime/device.h"
+#include "support/distance.h"
+
+#include <stdio.h>
+
+static struct {
+    const char *name;
+    cl_device_type type;
+    cl_bool shares_memory;
+    size_t refuses_groups_above;
+    cl_int finish_result;
+} fake;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names
+__typeof__(clGetDeviceInfo) __real_clGetDeviceInfo;
+__typeof__(clEnqueueNDRangeKernel) __real_clEnqueueNDRangeKernel;
+__typeof__(clFinish) __real_clFinish;
+
+cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t size, void *value,
+                              size_t *used) {
+    const cl_int result = __real_clGetDeviceInfo(id, name, size, value, used);
+    if (fake.name && name == CL_DEVICE_NAME)
+        snprintf(value, size, "%s", fake.name);
+    if (fake.name && name == CL_DEVICE_TYPE)
+        *(cl_device_type *)value = fake.type;
+    if (fake.name && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)value = fake.shares_memory;
+    return result;
+}
+
+cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
+                                     const size_t *offset, const size_t *items, const size_t *group,
+                                     cl_uint waits, const cl_event *events, cl_event *event) {
+    if (fake.refuses_groups_above && group && group[0] > fake.refuses_groups_above)
+        return CL_INVALID_WORK_GROUP_SIZE;
+    return __real_clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, events,
+                                         event);
+}
+
+cl_int __wrap_clFinish(cl_command_queue queue) {
+    const cl_int result = __real_clFinish(queue);
+    return fake.finish_result ? fake.finish_result : result;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void devices_are_classed_by_type_memory_and_name(void **state) {
+    const struct {
+        const char *name;
+        cl_device_type type;
+        cl_bool shares_memory;
+        imcl_device_kind kind;
+    } cases[] = {
+        {"Radeon", CL_DEVICE_TYPE_GPU, CL_FALSE, IMCL_DEVICE_DISCRETE_GPU},
+        {"Iris Xe", CL_DEVICE_TYPE_GPU, CL_TRUE, IMCL_DEVICE_INTEGRATED_GPU},
+        {"Xeon", CL_DEVICE_TYPE_CPU, CL_TRUE, IMCL_DEVICE_CPU},
+        {"Alveo", CL_DEVICE_TYPE_ACCELERATOR, CL_FALSE, IMCL_DEVICE_ACCELERATOR},
+        {"Oclgrind Simulator", CL_DEVICE_TYPE_ALL, CL_FALSE, IMCL_DEVICE_EMULATOR},
+        {"FPGA Emulation Device", CL_DEVICE_TYPE_ACCELERATOR, CL_TRUE, IMCL_DEVICE_EMULATOR},
+        {"llvmpipe (LLVM 15)", CL_DEVICE_TYPE_CPU, CL_TRUE, IMCL_DEVICE_EMULATOR},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        imcl_device_info info;
+        fake.name = cases[i].name;
+        fake.type = cases[i].type;
+        fake.shares_memory = cases[i].shares_memory;
+        assert_ok(imcl_device_describe(imcl_context_device(*state)->id, &info));
+        assert_int_equal(info.kind, cases[i].kind);
+    }
+    fake.name = NULL;
+}
+
+static void groups_shrink_when_the_driver_refuses_them(void **state) {
+    imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
+    const distance_case spec = {imcl_layout_3d(IMCL_U8, 50, 70, 30), .pattern = BOXES};
+    fake.refuses_groups_above = 100;
+    check_distance(context, &spec);
+    fake.refuses_groups_above = 0;
+    imcl_context_release(context);
+}
+
+static void a_device_failure_is_returned_by_the_next_wait(void **state) {
+    const imcl_layout layout = imcl_layout_1d(IMCL_I32, 1);
+    imcl_image *image = image_holding(*state, &layout, &(int32_t){1});
+    void *pixels = NULL;
+    fake.finish_result = CL_OUT_OF_RESOURCES;
+    assert_ok(add_to(image, 1));
+    assert_fails(imcl_finish(*state), IMCL_ERROR_DEVICE, "the device failed");
+    assert_fails(imcl_image_map(image, IMCL_DISCARD, &pixels), IMCL_ERROR_DEVICE, "-5");
+    fake.finish_result = CL_SUCCESS;
+    assert_image_holds(image, &(int32_t){2});
+    imcl_image_release(image);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(devices_are_classed_by_type_memory_and_name),
+        cmocka_unit_test(groups_shrink_when_the_driver_refuses_them),
+        cmocka_unit_test(a_device_failure_is_returned_by_the_next_wait),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}

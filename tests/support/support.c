@@ -1,0 +1,79 @@
+#include "support/support.h"
+
+void check_status(imcl_status got, imcl_status wanted, const char *text, const char *file,
+                  int line) {
+    if (got == wanted && strstr(imcl_last_error(), text))
+        return;
+    print_error("wanted status %d with \"%s\"; got %d with \"%s\"\n", wanted, text, got,
+                imcl_last_error());
+    _fail(file, line);
+}
+
+int open_context(void **state) {
+    imcl_context *context = NULL;
+    assert_ok(imcl_context_create(NULL, &context));
+    print_message("device: %s\n", imcl_context_device(context)->name);
+    *state = context;
+    return 0;
+}
+
+int close_context(void **state) {
+    imcl_context_release(*state);
+    return 0;
+}
+
+imcl_context *context_beside(const imcl_context *context, const imcl_context_params *params) {
+    imcl_context *made = NULL;
+    assert_ok(imcl_context_adopt(imcl_context_queue(context), params, &made));
+    return made;
+}
+
+void *zeroed(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+uint64_t random_below(uint64_t *seed, uint64_t limit) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (*seed >> 24) % limit;
+}
+
+imcl_image *image_holding(imcl_context *context, const imcl_layout *layout, const void *packed) {
+    imcl_image *image = NULL;
+    assert_ok(imcl_image_create(context, layout, &image));
+    if (packed)
+        assert_ok(imcl_image_write(image, packed));
+    return image;
+}
+
+imcl_image *image_around(imcl_context *context, const imcl_layout *layout, void *pixels) {
+    imcl_image *image = NULL;
+    assert_ok(imcl_image_wrap_host(context, layout, pixels, &image));
+    return image;
+}
+
+void assert_image_holds(imcl_image *image, const void *packed) {
+    const size_t bytes = imcl_layout_bytes(imcl_image_layout(image));
+    void *held = zeroed(bytes, 1);
+    assert_ok(imcl_image_read(image, held));
+    assert_memory_equal(held, packed, bytes);
+    free(held);
+}
+
+imcl_status add_to(imcl_image *image, int32_t amount) {
+    static const imcl_kernel kernel = {
+        "#include \"imcl/common/image.cl\"\n"
+        "kernel void add(IMCL_IMAGE(pixels), int amount) {\n"
+        "    const imcl_image image = IMCL_OPEN(pixels);\n"
+        "    const long x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);\n"
+        "    for (int c = 0; x < image.size[0] && c < image.channels; c++)\n"
+        "        IMCL_CHANNEL(int, image, x, y, z, c) += amount;\n"
+        "}\n",
+        NULL, "add"};
+    const int64_t *size = imcl_image_layout(image)->size;
+    const imcl_grid grid = {{(size_t)size[0], (size_t)size[1], (size_t)size[2]}, {8}};
+    const imcl_arg args[] = {imcl_arg_image(image, IMCL_WRITE), imcl_arg_i32(amount)};
+    return imcl_launch(imcl_image_context(image), &kernel, &grid, args, COUNT(args));
+}

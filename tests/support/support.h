@@ -1,0 +1,45 @@
+// What all the tests share. They run on the default device, or the one that IMCL_DEVICE names.
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "imcl/imcl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#define assert_ok(call) check_status(call, IMCL_OK, "", __FILE__, __LINE__)
+// The call fails with `status`, and a message that holds `text`.
+#define assert_fails(call, status, text) check_status(call, status, text, __FILE__, __LINE__)
+void check_status(imcl_status got, imcl_status wanted, const char *text, const char *file,
+                  int line);
+
+// A cmocka group's set-up and tear-down, which make a context its state.
+int open_context(void **state);
+int close_context(void **state);
+
+// A new context on the same OpenCL queue, which is much quicker to make than a new queue.
+imcl_context *context_beside(const imcl_context *context, const imcl_context_params *params);
+
+// Zeroed, and never NULL.
+void *zeroed(size_t count, size_t size);
+
+// Seeded, so every run draws the same numbers.
+uint64_t random_below(uint64_t *seed, uint64_t limit);
+
+imcl_image *image_holding(imcl_context *context, const imcl_layout *layout, const void *packed);
+imcl_image *image_around(imcl_context *context, const imcl_layout *layout, void *pixels);
+void assert_image_holds(imcl_image *image, const void *packed);
+
+// Enqueues a kernel that adds `amount` to each pixel of an i32 image.
+imcl_status add_to(imcl_image *image, int32_t amount);
+
+#endif
