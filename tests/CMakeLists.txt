@@ -23,6 +23,8 @@ if(TARGET test_drivers)
 endif()
 
 if(IMCL_BUILD_TOOLS)
+  add_executable(cl-bench-with-fault tools/fault.c)
+  target_link_libraries(cl-bench-with-fault PRIVATE imcl_bench)
   find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel and Pillow")
   add_test(NAME test_tools
     COMMAND "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/tools")

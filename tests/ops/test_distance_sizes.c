@@ -12,7 +12,7 @@ static void check_size(imcl_context *context, imcl_layout grid, bool has_options
                                         .is_signed = has_options, .has_nearest = has_options});
 }
 
-enum { CHOICES = 12 };
+enum { CHOICES = 13 };
 
 static void choices_for(const imcl_context *context, const imcl_layout *grid,
                         int choices[CHOICES]) {
@@ -22,7 +22,8 @@ static void choices_for(const imcl_context *context, const imcl_layout *grid,
     *next++ = plan.axes[0];
     *next++ = plan.axes[1];
     *next++ = (int)plan.cost;
-    *next++ = imcl_distance_link_team(context, &plan);
+    *next++ = imcl_distance_make_linking(context, &plan).team;
+    *next++ = imcl_distance_make_linking(context, &plan).pieces;
     for (int pass = 1; pass <= plan.last_pass; pass++) {
         const imcl_distance_tiling tiling = imcl_distance_make_tiling(context, &plan, pass, false);
         *next++ = tiling.across;
@@ -52,7 +53,7 @@ static int check_changes(imcl_context *context, imcl_layout grid, int axis, int6
 
 static void both_sides_of_each_change_of_plan_are_right(void **state) {
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
-    assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 1, 20), 0, 70000) >= 10);
+    assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 1, 20), 0, 140000) >= 10);
     assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 300, 1), 1, 1300) >= 8);
     assert_true(check_changes(context, imcl_layout_3d(IMCL_U8, 40, 20, 1), 2, 1300) >= 6);
     assert_true(check_changes(context, imcl_layout_3d(IMCL_U8, 1, 1200, 3), 0, 9000) >= 8);
@@ -70,6 +71,17 @@ static void lines_too_long_for_local_memory_are_right(void **state) {
     check_size(context, grid, false);
     grid.spacing[0] = 1.3;
     check_size(context, grid, true);
+    imcl_context_release(context);
+}
+
+static void work_that_takes_several_launches_is_right(void **state) {
+    // Rows of the most pieces; then more tiles than scratch memory holds at once.
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.max_group_size = 2;
+    params.max_local_bytes = 100;
+    imcl_context *context = context_beside(*state, &params);
+    check_size(context, imcl_layout_1d(IMCL_U8, 600000), false);
+    check_size(context, imcl_layout_3d(IMCL_U8, 100, 90, 80), false);
     imcl_context_release(context);
 }
 
@@ -102,6 +114,7 @@ static void sizes_that_break_other_libraries_are_right(void **state) {
         check_size(*state, imcl_layout_3d(IMCL_U8, sizes[i][0], sizes[i][1], sizes[i][2]), false);
     check_size(*state, imcl_layout_3d(IMCL_U8, 36, 20, 1200), true);
     check_size(*state, imcl_layout_3d(IMCL_U8, 1, 1, 1), true);
+    check_size(*state, imcl_layout_2d(IMCL_U8, 400000, 3), true);
 }
 
 enum { SITES = 5 };
@@ -162,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_sides_of_each_change_of_plan_are_right),
         cmocka_unit_test(lines_too_long_for_local_memory_are_right),
+        cmocka_unit_test(work_that_takes_several_launches_is_right),
         cmocka_unit_test(both_encoding_widths_are_exact),
         cmocka_unit_test(sizes_that_break_other_libraries_are_right),
         cmocka_unit_test(more_than_2_to_the_31_voxels_work),

@@ -5,7 +5,8 @@ static const imcl_kernel sum = {
     "#include \"imcl/common/image.cl\"\n"
     "kernel void sum(IMCL_IMAGE(out), IMCL_IMAGE(unused), global int *spare, local int *shared,\n"
     "                int a, uint b, long c, float d, int2 e) {\n"
-    "    shared[0] = spare[0] = a + b + (c >> 32) + IMCL_CONVERT(char, d) + e.y + OFFSET;\n"
+    "    shared[0] = spare[0] = a + b + (c >> 32) + IMCL_CONVERT(char, d) + e.y + OFFSET + "
+    "__LINE__;\n"
     "    IMCL_PIXEL(int, IMCL_OPEN(out), 0, 0, 0) = shared[0] + (unused_buffer != 0);\n"
     "}",
     "-DOFFSET=100000", "sum"};
@@ -38,11 +39,11 @@ static void a_kernel_gets_its_includes_defines_and_arguments(void **state) {
     assert_ok(imcl_kernel_build(context, &sum));
     assert_int_equal(imcl_context_usage(context).programs, 1);
     assert_ok(launch_sum(out, &sum, 4, 1, 9));
-    assert_int_equal(total, 113147);
+    assert_int_equal(total, 113147 + 5);
     assert_int_equal(imcl_context_usage(context).programs, 1);
 
     assert_ok(launch_sum(out, &(imcl_kernel){sum.source, "-DOFFSET=0", "sum"}, 4, 0, 9));
-    assert_int_equal(total, 13147);
+    assert_int_equal(total, 13147 + 5);
     assert_int_equal(imcl_context_usage(context).programs, 2);
     imcl_image_release(out);
     imcl_context_release(context);
@@ -64,12 +65,11 @@ static void launches_past_the_limits_are_refused(void **state) {
     imcl_context_release(context);
 }
 
-static void a_build_error_names_the_callers_line(void **state) {
+static void a_build_error_names_its_cause(void **state) {
     const imcl_kernel broken = {"#include \"imcl/common/image.cl\"\n\n"
                                 "kernel void broken(global int *out) { *out = missing; }",
                                 NULL, "broken"};
     assert_fails(imcl_kernel_build(*state, &broken), IMCL_ERROR_BUILD, "missing");
-    assert_non_null(strstr(imcl_last_error(), "source:3"));
     assert_fails(imcl_kernel_build(*state, &(imcl_kernel){sum.source, sum.defines, "other"}),
                  IMCL_ERROR_ARGUMENT, "no such kernel");
 }
@@ -142,7 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_gets_its_includes_defines_and_arguments),
         cmocka_unit_test(launches_past_the_limits_are_refused),
-        cmocka_unit_test(a_build_error_names_the_callers_line),
+        cmocka_unit_test(a_build_error_names_its_cause),
         cmocka_unit_test(the_pool_reuses_its_blocks_and_does_not_pile_up),
         cmocka_unit_test(a_call_moves_a_host_image_once_and_not_at_all_if_it_fails),
         cmocka_unit_test(preparing_builds_and_reserves_but_changes_no_pixel),

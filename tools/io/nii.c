@@ -1,12 +1,11 @@
-// NIfTI files. nifti_clib handles the headers. The voxels go through our own streams, since it
+// NIfTI files. nifti_clib converts the headers. The bytes go through our own streams, since it
 // turns NaN and infinity into zero as it reads, and does not report a failed write.
 #include "common/report.h"
 #include "io/formats.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <nifti2_io.h>
-#include <unistd.h>
 
 static const int datatypes[] = {
     [IMCL_U8] = DT_UINT8,    [IMCL_I8] = DT_INT8,     [IMCL_U16] = DT_UINT16, [IMCL_I16] = DT_INT16,
@@ -14,15 +13,36 @@ static const int datatypes[] = {
     [IMCL_F32] = DT_FLOAT32, [IMCL_F64] = DT_FLOAT64,
 };
 
-// The library prints its complaints at any debug level.
-static nifti_image *read_header_quietly(const char *path) {
-    const int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDERR_FILENO);
-    nifti_image *header = nifti_image_read(path, 0);
-    dup2(saved, STDERR_FILENO);
-    close(saved);
-    close(nowhere);
-    return header;
+typedef union stored_header {
+    nifti_1_header first;
+    nifti_2_header second;
+} stored_header;
+
+// The conversion would print some faults and silently mend others, such as a negative size.
+static bool looks_good(stored_header stored, bool is_second) {
+    if ((size_t)stored.first.sizeof_hdr != (is_second ? sizeof stored.second : sizeof stored.first))
+        swap_nifti_header(&stored, is_second ? 2 : 1);
+    if (is_second)
+        return nifti_hdr2_looks_good(&stored.second) && stored.second.datatype > DT_BINARY;
+    return nifti_hdr1_looks_good(&stored.first) && stored.first.datatype > DT_BINARY;
+}
+
+// Gives the header, and the bytes that it took.
+static bool read_header(stream *file, nifti_image **header, long *bytes) {
+    stored_header stored = {0};
+    nifti_set_debug_level(0);
+    if (!stream_read(file, &stored, sizeof stored.first))
+        return false;
+    const int version = nifti_header_version((const char *)&stored, sizeof stored.first);
+    const size_t rest = version == 2 ? sizeof stored.second - sizeof stored.first : 0;
+    if (!stream_read(file, (char *)&stored + sizeof stored.first, rest))
+        return false;
+    *bytes = (long)(sizeof stored.first + rest);
+    if (version >= 0 && looks_good(stored, version == 2))
+        *header = version == 2 ? nifti_convert_n2hdr2nim(stored.second, NULL)
+                               : nifti_convert_n1hdr2nim(stored.first, NULL);
+    return (*header && (*header)->dim[0] >= 1 && (*header)->iname_offset >= 0) ||
+           FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path);
 }
 
 static bool describe(const char *path, const nifti_image *header, volume *image) {
@@ -52,18 +72,37 @@ static bool describe(const char *path, const nifti_image *header, volume *image)
     return true;
 }
 
-bool nii_read(const char *path, volume *image) {
-    // Given a name that is missing, the library would read another with a similar ending.
+static bool read_voxels(stream *file, long position, volume *image) {
+    const nifti_image *header = image->nifti_header;
+    return stream_skip(file, header->iname_offset - position) &&
+           read_pixels(file, header->byteorder != nifti_short_order(), image);
+}
+
+// The voxels of scan.hdr are in scan.img, and those of SCAN.HDR in SCAN.IMG.
+static bool read_paired_voxels(const char *header_path, volume *image) {
+    char path[PATH_MAX];
+    const int stem = (int)(strrchr(header_path, '.') - header_path);
+    snprintf(path, sizeof path, "%.*s.%s", stem, header_path,
+             header_path[stem + 1] == 'H' ? "IMG" : "img");
     stream file;
-    if (!stream_open(path, &file) || !stream_close(&file, true))
+    return stream_open(path, &file) && stream_close(&file, read_voxels(&file, 0, image));
+}
+
+static bool read_image(stream *file, volume *image) {
+    nifti_image *header = NULL;
+    long position = 0;
+    const bool has_header = read_header(file, &header, &position);
+    image->nifti_header = header;
+    if (!has_header || !describe(file->path, header, image))
         return false;
-    nifti_image *header = image->nifti_header = read_header_quietly(path);
-    if (!header || header->dim[0] < 1 || header->iname_offset < 0)
-        return FAIL("%s: this is not a NIfTI file, or its header is damaged", path);
-    const bool is_swapped = header->byteorder != nifti_short_order();
-    return describe(path, header, image) && stream_open(header->iname, &file) &&
-           stream_close(&file, stream_skip(&file, header->iname_offset) &&
-                                   read_pixels(&file, is_swapped, image));
+    const bool is_single =
+        header->nifti_type == NIFTI_FTYPE_NIFTI1_1 || header->nifti_type == NIFTI_FTYPE_NIFTI2_1;
+    return is_single ? read_voxels(file, position, image) : read_paired_voxels(file->path, image);
+}
+
+bool nii_read(const char *path, volume *image) {
+    stream file;
+    return stream_open(path, &file) && stream_close(&file, read_image(&file, image));
 }
 
 void *nii_copy_header(const void *header) {
@@ -100,10 +139,7 @@ static void set_contents(nifti_image *header, const volume *image) {
 }
 
 static bool write_header(nifti_image *header, stream *file) {
-    union {
-        nifti_1_header first;
-        nifti_2_header second;
-    } stored;
+    stored_header stored;
     const char no_extensions[4] = {0};
     const bool is_large =
         header->nx > INT16_MAX || header->ny > INT16_MAX || header->nz > INT16_MAX;

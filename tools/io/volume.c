@@ -10,8 +10,8 @@
 const format *format_of(const char *path) {
     static const format formats[] = {
         {".nii", nii_read, nii_write, false, false}, {".nii.gz", nii_read, nii_write, true, false},
-        {".hdr", nii_read, NULL, false, false},      {".img", nii_read, NULL, false, false},
-        {".npy", npy_read, npy_write, false, false}, {".png", NULL, preview_write, false, true},
+        {".hdr", nii_read, NULL, false, false},      {".npy", npy_read, npy_write, false, false},
+        {".png", NULL, preview_write, false, true},
     };
     const size_t length = strlen(path);
     for (size_t i = 0; i < COUNT(formats); i++) {

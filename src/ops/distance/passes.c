@@ -9,20 +9,30 @@ static cl_int4 size_of(const imcl_distance_plan *plan) {
 }
 
 static imcl_status launch_links(const imcl_distance_job *job) {
-    const int64_t *size = job->plan.size;
-    const int group = imcl_tuning_for(job->context).group;
-    const int team = imcl_distance_link_team(job->context, &job->plan);
+    const imcl_distance_linking linking = imcl_distance_make_linking(job->context, &job->plan);
+    const size_t pieces = (size_t)(job->plan.size[1] * job->plan.size[2] * linking.pieces);
+    cl_mem piece_ends = NULL;
+    if (linking.pieces > 1)
+        IMCL_TRY(imcl_scratch(job->context, pieces * sizeof(cl_int2), &piece_ends));
+
     imcl_defines defines = {""};
-    imcl_define(&defines, "GROUP", group);
-    imcl_define(&defines, "TEAM", team);
+    imcl_define(&defines, "GROUP", linking.group);
+    imcl_define(&defines, "TEAM", linking.team);
     const imcl_kernel kernel = {"#include \"imcl/distance/link.cl\"", defines.text,
                                 "distance_link"};
-    const imcl_grid grid = {{(size_t)(size[1] * size[2] * team)}, {(size_t)group}};
+    const imcl_grid grid = {{pieces * (size_t)linking.team}, {(size_t)linking.group}};
     const cl_int4 sizes = size_of(&job->plan);
-    const imcl_arg args[] = {imcl_arg_buffer(job->bitmap), imcl_arg_buffer(job->before),
-                             imcl_arg_buffer(job->after), imcl_arg_bytes(&sizes, sizeof sizes),
-                             imcl_arg_i32(job->is_inside)};
-    return imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args));
+    const int launches = linking.pieces > 1 ? 2 : 1;
+    for (int launch = 0; launch < launches; launch++) {
+        const imcl_arg args[] = {
+            imcl_arg_buffer(job->bitmap),         imcl_arg_buffer(job->before),
+            imcl_arg_buffer(job->after),          imcl_arg_buffer(piece_ends),
+            imcl_arg_bytes(&sizes, sizeof sizes), imcl_arg_i32(linking.pieces),
+            imcl_arg_i32(launch < launches - 1),  imcl_arg_i32(job->is_inside && launch == 0),
+        };
+        IMCL_TRY(imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args)));
+    }
+    return IMCL_OK;
 }
 
 static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distance_tiling *tiling,

@@ -16,8 +16,10 @@ enum {
     LONG_ROW = 8192,             // one such line fits the local memory of a GPU
     LONG_COLUMN = 1152,          // and eight of these
     VOXELS_PER_LAUNCH = 1 << 28, // far less work than trips a display's watchdog
-    LINKED_WORDS_PER_ITEM = 16,
+    SCRATCH_LINES = 4,
     SCRATCH_TILES_PER_UNIT = 4,
+    WORDS_PER_SPAN = 16,
+    MAX_PIECES = 512,   // an item may have to look through them all
     LOCAL_RESERVE = 64, // some drivers keep a little local memory for themselves
 };
 
@@ -26,7 +28,9 @@ enum {
 // for a wide tile; then x goes second, where even a narrow tile is contiguous.
 static int first_axis(const int64_t size[3]) {
     const int slow = size[2] > size[1] ? 2 : 1;
-    if (size[0] < IMCL_WORD_BITS || size[0] > LONG_ROW)
+    const bool x_is_the_trouble =
+        size[0] > MAX_OTHER_AXIS || (size[0] > LONG_ROW && size[slow] <= LONG_ROW);
+    if (size[0] < IMCL_WORD_BITS || x_is_the_trouble)
         return size[slow] > size[0] ? slow : 0;
     return size[slow] > LONG_COLUMN ? slow : 0;
 }
@@ -93,10 +97,12 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
     return IMCL_OK;
 }
 
-int imcl_distance_link_team(const imcl_context *context, const imcl_distance_plan *plan) {
-    const int64_t words = imcl_divide_up(plan->size[0], IMCL_WORD_BITS);
-    return imcl_power_of_two(imcl_divide_up(words, LINKED_WORDS_PER_ITEM),
-                             imcl_tuning_for(context).group);
+imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
+                                                 const imcl_distance_plan *plan) {
+    const int group = imcl_tuning_for(context).group;
+    const int64_t spans = imcl_divide_up(plan->size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);
+    const int64_t pieces = group > 1 ? imcl_min(imcl_divide_up(spans, group), MAX_PIECES) : 1;
+    return (imcl_distance_linking){group, imcl_power_of_two(spans, group), (int)pieces};
 }
 
 // Pass 1 takes its lines from the bits of one word. Pass 2 follows memory, unless that is too thin.
@@ -146,7 +152,7 @@ imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
         tiling.is_local = tiling.tile_bytes + LOCAL_RESERVE <= device->local_bytes;
     }
     if (!tiling.is_local)
-        set_lines(&tiling, plan, pass, (int)imcl_min(wanted, CHUNK));
+        set_lines(&tiling, plan, pass, (int)imcl_min(wanted, SCRATCH_LINES));
 
     tiling.tiles = imcl_divide_up(width, tiling.lines) * plan->size[3 - pass - tiling.across];
     tiling.tiles_per_launch = imcl_min(

@@ -14,6 +14,11 @@ typedef struct imcl_distance_plan {
     imcl_type cost;   // u32 or u64 with equal spacing; f32 or f64 otherwise
 } imcl_distance_plan;
 
+// How pass 0 shares out each row: see cl/distance/link.cl.
+typedef struct imcl_distance_linking {
+    int group, team, pieces;
+} imcl_distance_linking;
+
 // How pass 1 or 2 cuts the image into tiles: see cl/distance/tile.cl.
 typedef struct imcl_distance_tiling {
     int across;
@@ -28,8 +33,8 @@ typedef struct imcl_distance_tiling {
 imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
                                     imcl_distance_plan *plan);
 
-// How many items share a row in cl/distance/link.cl.
-int imcl_distance_link_team(const imcl_context *context, const imcl_distance_plan *plan);
+imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
+                                                 const imcl_distance_plan *plan);
 
 imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
                                                const imcl_distance_plan *plan, int pass,

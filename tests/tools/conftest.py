@@ -1,0 +1,44 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("IMCL_BUILD_DIR", ROOT / "build")).resolve()
+DATA = Path(os.environ.get("IMCL_TEST_DATA", ROOT.parent / "shared" / "data"))
+MRI = Path(os.environ.get("IMCL_TEST_MRI", "/usr/share/mricron/templates/ch2better.nii.gz"))
+
+
+def present(path):
+    if not path.exists():
+        pytest.skip(f"{path} is absent")
+    return path
+
+
+def run(program, *arguments, code=0, env=None, **options):
+    done = subprocess.run(
+        [BUILD / program, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+        check=False,
+        **options,
+    )
+    assert done.returncode == code, done.stderr
+    return done
+
+
+def refused(*arguments, saying, code=1, **options):
+    """The command fails with one line that holds `saying`, and leaves the folder as it was."""
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    message = run("imcl", *arguments, code=code, **options).stderr
+    assert saying in message
+    assert message.startswith("imcl: ")
+    assert message.count("\n") == 1
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

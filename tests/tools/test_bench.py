@@ -1,0 +1,43 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+from conftest import BUILD, ROOT, run
+
+
+def test_list_filter_and_size():
+    names = run("cl-bench", "--list").stdout.split()
+    assert {"ceiling/sgemm", "distance/1024x1024/blobs"} <= set(names)
+    listed = run("cl-bench", "--list", "--size", "30x20", "--filter", "ball,nearest").stdout
+    assert listed.split() == ["distance/30x20/ball", "distance/30x20/blobs/nearest"]
+    assert "no case matches" in run("cl-bench", "--filter", "nothing", code=1).stderr
+    assert '"3x0"' in run("cl-bench", "--size", "3x0", code=2).stderr
+
+
+def test_json_has_every_figure():
+    line = "--size 70x60x50 --filter distance,pinned --json --kernels --save-inputs ."
+    done = run("cl-bench", *line.split())
+    report = json.loads(done.stdout)
+    assert [ceiling["rate"] > 0 for ceiling in report["ceilings"]] == [True] * 3
+    assert len(report["cases"]) == 7
+    for case in report["cases"]:
+        assert case["name"] in done.stderr
+        assert case["passed"]
+        assert np.isclose(case["voxels_per_second"] * case["median_ms"], 70 * 60 * 50e3, rtol=1e-4)
+        assert min(case["floor_share"], case["scratch_bytes"], case["build_ms"]) > 0
+        assert case["kernel_ms"]["distance_pass_z"] > 0
+        assert np.load(case["input"]).shape == (50, 60, 70)
+
+
+def test_a_wrong_result_fails_the_run():
+    done = run("cl-bench-with-fault", "--size", "50x40", "--filter", "noise", code=1)
+    assert "WRONG" in done.stdout
+
+
+def test_peers_run_on_the_same_inputs():
+    command = [sys.executable, "-B", ROOT / "tools/peers/compare.py", "--cl-bench", BUILD / "cl-bench"]
+    command += ["--size", "60x50", "--filter", "spacing", "--peers", "SciPy"]
+    table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "| distance/60x50/blobs/spacing |" in table
+    assert "SciPy" in table

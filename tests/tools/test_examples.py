@@ -1,0 +1,11 @@
+from conftest import ROOT, run
+
+
+def test_the_readme_example():
+    assert (ROOT / "tools/examples/distance.c").read_text() in (ROOT / "README.md").read_text()
+    assert run("example_distance").stdout == "5 mm\n"
+
+
+def test_the_kernel_example():
+    assert (ROOT / "tools/examples/kernel.c").read_text() in (ROOT / "docs/kernels.md").read_text()
+    assert run("example_kernel").stdout == "10 20 30\n"

@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Runs cl-bench and the installed peers on the same inputs, and prints their ratios in Markdown.
+
+Other options, such as --device, --filter and --size, go to cl-bench.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import distance
+import numpy as np
+from peer import Case, Peer
+
+PEERS = {"distance": distance.PEERS}
+
+
+def median_ms(call: Callable[[], object]) -> float:
+    call()
+    times: list[float] = []
+    while len(times) < 3 or (len(times) < 101 and sum(times) < 0.3):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return 1e3 * statistics.median(times)
+
+
+def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
+    variant = result["name"].split("/")[-1]
+    case = Case(np.load(result["input"]), tuple(result["spacing"][::-1]), variant)
+    times = {}
+    for peer in peers:
+        try:
+            call = peer.prepare(case)
+        except (ImportError, OSError) as absent:
+            print(f"skipping {peer.name}: {absent}", file=sys.stderr)
+            continue
+        if call:
+            print(f"{result['name']}: {peer.name}", file=sys.stderr)
+            times[peer.name] = median_ms(call)
+    return times
+
+
+def figure(number: float) -> str:
+    return f"{number:.0f}" if number >= 100 else f"{number:#.3g}"
+
+
+def row(result: dict[str, Any], times: dict[str, float]) -> str:
+    ours = result["median_ms"]
+    peers = ", ".join(f"{name} {figure(ms)}" for name, ms in sorted(times.items(), key=lambda t: t[1]))
+    ratio = f"{min(times.values()) / ours:.1f}x" if times else ""
+    scratch = result["scratch_bytes"] / np.prod(result["size"])
+    cells = [result["name"], figure(ours), peers, ratio, f"{result['floor_share']:.0%}", f"{scratch:.2f}"]
+    return f"| {' | '.join(cells)} |"
+
+
+def print_table(report: dict[str, Any], names: list[str] | None) -> None:
+    device = report["device"]
+    on_gpu = "NVIDIA" in device["platform"]
+    print(f"{device['name']}, {device['platform']} {device['driver']}\n")
+    for ceiling in report["ceilings"]:
+        print(f"- {ceiling['name']}: {figure(ceiling['rate'])} {ceiling['unit']}")
+    print("\n| Case | imcl, ms | Peers, ms | Speed-up | Floor | Scratch, B/voxel |")
+    print("|---|--:|---|--:|--:|--:|")
+    for result in report["cases"]:
+        peers = [
+            peer
+            for peer in PEERS[result["name"].split("/")[0]]
+            if (peer.name.lower() in names if names else peer.is_cuda == on_gpu)
+        ]
+        print(row(result, time_peers(peers, result)), flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument(
+        "--cl-bench", default=Path(__file__).resolve().parents[2] / "build/cl-bench", metavar="FILE"
+    )
+    parser.add_argument(
+        "--peers",
+        type=lambda text: text.lower().split(","),
+        metavar="A,B",
+        help="by default, the CUDA peers beside an NVIDIA GPU and the CPU peers otherwise",
+    )
+    options, others = parser.parse_known_args()
+    known = sorted({peer.name.lower() for peers in PEERS.values() for peer in peers})
+    if set(options.peers or []) - set(known):
+        parser.error(f"the peers are {', '.join(known)}")
+    with tempfile.TemporaryDirectory() as folder:
+        command = [options.cl_bench, "--json", "--save-inputs", folder, *others]
+        try:
+            bench = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        except OSError as failure:
+            parser.error(f"cannot run cl-bench: {failure}")
+        if bench.returncode == 0:
+            print_table(json.loads(bench.stdout), options.peers)
+    return bench.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
