@@ -58,7 +58,7 @@ void search_away(const tile *tile, int line, int segment, int end, bool moves_le
         const cost way = cost_of(segment * SEGMENT + nearest_place - best->position, tile->weight);
         if (!beats(way, best->least, moves_left))
             break;
-        if (beats(way + tile->floors[segment * LINES + line], best->least, moves_left))
+        if (beats(way + floor_of(tile, line, segment), best->least, moves_left))
             search_segment(tile, line, segment, moves_left, best);
     }
 }
@@ -66,6 +66,7 @@ void search_away(const tile *tile, int line, int segment, int end, bool moves_le
 void set_anchor(const tile *tile, int line, int segment, int2 chunks) {
     const int2 range = chunks / CHUNKS_PER_SEGMENT;
     const int start = clamp(segment, range.x, range.y);
+    // Starting below NO_SITE spares the search of segments that hold nothing else.
     anchor best = {segment * SEGMENT, start * CHUNKS_PER_SEGMENT, BELOW_NO_SITE};
     search_away(tile, line, start, range.y, false, &best);
     search_away(tile, line, start - 1, range.x, true, &best);

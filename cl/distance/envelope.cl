@@ -7,42 +7,55 @@
 
 typedef struct {
     cost least[SEGMENT];
-    int winner[SEGMENT]; // only for nearest sites
+    int winner[SEGMENT]; // only for nearest sites; a chunk at first, and in the end a position
 } envelope;
 
-#if IS_WEIGHTED || NEAREST_AXES
+// The least that a chunk offers position i of a segment, plus BIAS(i). `steps` leads from the
+// segment's start to the chunk's. What does not depend on i is computed once, by the compiler.
+#if IS_WEIGHTED
 #define BIAS(i) 0
 
-// `steps` leads from the segment's start to the chunk's.
-void offer_chunk(envelope *best, cost4 chunk, offset steps, int first, cost weight) {
-    const cost candidates[CHUNK] = {chunk.x, chunk.y, chunk.z, chunk.w};
-#pragma unroll
-    for (int j = 0; j < CHUNK; j++) {
-#pragma unroll
-        for (int i = 0; i < SEGMENT; i++) {
-            const cost offered = candidates[j] + cost_of(steps + (j - i), weight);
-            best->winner[i] = offered < best->least[i] ? first + j : best->winner[i];
-            best->least[i] = lower(best->least[i], offered);
-        }
-    }
+cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
+    return lowest_of(chunk +
+                     (cost4)(cost_of(steps + (0 - i), weight), cost_of(steps + (1 - i), weight),
+                             cost_of(steps + (2 - i), weight), cost_of(steps + (3 - i), weight)));
 }
 #else
-// Exact costs can be regrouped. In (steps - i)^2 the i^2 is the same for every candidate, so it
-// waits until the end; what is left is linear in i, and two candidates share one multiplication.
-// The bias keeps the sums from going below zero.
+// Exact costs can be regrouped. In (steps - i)^2 the i^2 is the same for every candidate, so it is
+// left out; the rest is linear in i, and two candidates share one multiplication.
 #define BIAS(i) (SEGMENT * SEGMENT - (i) * (i))
 
-void offer_chunk(envelope *best, cost4 chunk, offset steps, int first, cost weight) {
+cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
     const cost4 at_start = chunk + costs_from(steps, weight) + BIAS(0);
     const cost left_slope = opaque(-steps), right_slope = opaque(-steps - 2);
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++) {
-        const cost left = lower(at_start.x, at_start.y - 2 * i) + left_slope * (2 * i);
-        const cost right = lower(at_start.z, at_start.w - 2 * i) + right_slope * (2 * i);
-        best->least[i] = lower(best->least[i], lower(left, right));
-    }
+    return lower(lower(at_start.x, at_start.y - 2 * i) + left_slope * (2 * i),
+                 lower(at_start.z, at_start.w - 2 * i) + right_slope * (2 * i));
 }
 #endif
+
+void offer_chunk(envelope *best, cost4 candidates, int chunk, int start, cost weight) {
+    const offset steps = opaque(chunk * CHUNK - start);
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++) {
+        const cost offered = offer_to(i, candidates, steps, weight);
+        best->winner[i] = offered < best->least[i] ? chunk : best->winner[i];
+        best->least[i] = lower(best->least[i], offered);
+    }
+}
+
+int winner_in_chunk(const tile *tile, int line, int chunk, int position) {
+    const cost4 costs =
+        *chunk_at(tile, line, chunk) + costs_from(chunk * CHUNK - position, tile->weight);
+    const int left = costs.y < costs.x, right = costs.w < costs.z;
+    return chunk * CHUNK + (lower(costs.z, costs.w) < lower(costs.x, costs.y) ? 2 + right : left);
+}
+
+// Runs on from `chunk` through the segments that have nothing below `bound`.
+int last_useless_chunk(const tile *tile, int line, int chunk, int end, cost bound) {
+    while (chunk < end && floor_of(tile, line, (uint)(chunk + 1) / CHUNKS_PER_SEGMENT) >= bound)
+        chunk = (chunk + 1) | (CHUNKS_PER_SEGMENT - 1);
+    return chunk;
+}
 
 envelope solve_segment(const tile *tile, int line, int segment) {
     const int2 range = chunks_between(tile, line, segment, segment + 1);
@@ -51,10 +64,9 @@ envelope solve_segment(const tile *tile, int line, int segment) {
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
         best.least[i] = NO_SITE + BIAS(i);
-        best.winner[i] = 0;
+        best.winner[i] = range.x;
     }
-    offer_chunk(&best, *chunk_at(tile, line, range.x), opaque(range.x * CHUNK - start),
-                range.x * CHUNK, tile->weight);
+    offer_chunk(&best, *chunk_at(tile, line, range.x), range.x, start, tile->weight);
 
     // Where the winner jumps, most of the chunks between are too high to matter.
     cost bound = 0;
@@ -64,12 +76,15 @@ envelope solve_segment(const tile *tile, int line, int segment) {
     for (int chunk = range.x + 1; chunk <= range.y; chunk++) {
         const cost4 candidates = *chunk_at(tile, line, chunk);
         if (lowest_of(candidates) < bound)
-            offer_chunk(&best, candidates, opaque(chunk * CHUNK - start), chunk * CHUNK,
-                        tile->weight);
+            offer_chunk(&best, candidates, chunk, start, tile->weight);
+        else
+            chunk = last_useless_chunk(tile, line, chunk, range.y, bound);
     }
 #pragma unroll
-    for (int i = 0; i < SEGMENT; i++)
+    for (int i = 0; i < SEGMENT; i++) {
         best.least[i] -= BIAS(i);
+        best.winner[i] = winner_in_chunk(tile, line, best.winner[i], start + i);
+    }
     return best;
 }
 

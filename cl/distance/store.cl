@@ -53,13 +53,18 @@ void store_values(const imcl_image *image, run run, const envelope *best, const 
 }
 
 #if IS_LAST
+// One site gives a finite cost to its whole line.
+bool has_sites(const envelope *best) {
+    return best->least[0] < NO_SITE;
+}
+
 // Follows the winners back through the passes: z gives y, and y gives x. Each step's loads are
 // issued together, so that their waits overlap.
 void store_nearest(const outputs *out, run run, const envelope *best) {
     int site[SEGMENT][3];
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
-        // Pass y's winners run along y, and pass z's along z; x and y are the voxel's own.
+        // In a line with no site, the winner may lie past the end.
         const int winner = min(best->winner[i], run.place.length - 1);
         const int x = coordinate(run.place, run.line, winner, 0);
         const int y = coordinate(run.place, run.line, winner, 1);
@@ -81,18 +86,16 @@ void store_nearest(const outputs *out, run run, const envelope *best) {
         for (int axis = 0; axis < NEAREST_AXES; axis++)
             if (is_stored(run, best, i))
                 *(global NEAREST *)(to + axis * out->nearest.channel_stride) =
-                    best->least[0] < NO_SITE ? site[i][axis] : -1;
+                    has_sites(best) ? site[i][axis] : -1;
     }
 }
 
 void store_segment(const outputs *out, run run, const envelope *best) {
-    // By the last pass a line has sites everywhere or nowhere.
-    const bool has_sites = best->least[0] < NO_SITE;
-    const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites ? out->scale : INFINITY);
+    const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites(best) ? out->scale : INFINITY);
     DISTANCE distances[SEGMENT];
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
-        const DISTANCE square = IS_WEIGHTED && !has_sites ? 1 : best->least[i];
+        const DISTANCE square = IS_WEIGHTED && !has_sites(best) ? 1 : best->least[i];
         distances[i] = scale * (IS_SQUARED ? square : root_of(square));
     }
     if (HAS_DISTANCES)
@@ -112,7 +115,7 @@ void store_segment(const outputs *out, run run, const envelope *best) {
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++, to += out->winners.stride[ALONG])
         if (NEAREST_AXES && i < run.count)
-            *(global int *)to = best->winner[i];
+            *(global int *)to = min(best->winner[i], run.place.length - 1);
 }
 #endif
 

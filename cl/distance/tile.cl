@@ -51,6 +51,10 @@ TILE cost4 *chunk_in(const tile *tile, int line, int segment, int index) {
     return tile->chunks + (segment * SEGMENT_PITCH + line) + index * PITCH;
 }
 
+cost floor_of(const tile *tile, int line, int segment) {
+    return tile->floors[segment * LINES + line];
+}
+
 TILE cost *cost_at(const tile *tile, int line, int position) {
     return (TILE cost *)chunk_at(tile, line, (uint)position / CHUNK) + (uint)position % CHUNK;
 }
