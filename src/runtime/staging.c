@@ -104,6 +104,8 @@ imcl_status imcl_stage(const imcl_image *image, imcl_access access, cl_mem *buff
 void imcl_staging_mark_written(const imcl_image *image) {
     staged_image **link = find(image);
     staged_image *entry = *link;
+    if (!entry)
+        return;
     *link = entry->next;
     entry->next = NULL;
     entry->state = CHANGED;

@@ -163,7 +163,7 @@ static void more_than_2_to_the_31_voxels_work(void **state) {
     const imcl_device_info *device = imcl_context_device(*state);
     if (device->kind != IMCL_DEVICE_DISCRETE_GPU ||
         device->max_buffer_bytes < 18 * UINT64_C(1000000000)) {
-        print_message("this needs a GPU that allows a buffer of 18 GB\n");
+        print_message("skipping 2^31 voxels: they need a GPU that allows 18 GB in a buffer\n");
         skip();
     }
     check_huge(*state, imcl_layout_3d(IMCL_U8, 2101, 1030, 1001));

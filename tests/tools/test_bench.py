@@ -36,7 +36,13 @@ def test_a_wrong_result_fails_the_run():
 
 
 def test_peers_run_on_the_same_inputs():
-    command = [sys.executable, "-B", ROOT / "tools/peers/compare.py", "--cl-bench", BUILD / "cl-bench"]
+    command = [
+        sys.executable,
+        "-B",
+        ROOT / "tools/peers/compare.py",
+        "--cl-bench",
+        BUILD / "cl-bench",
+    ]
     command += ["--size", "60x50", "--filter", "spacing", "--peers", "SciPy"]
     table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "| distance/60x50/blobs/spacing |" in table

@@ -67,7 +67,8 @@ def test_arrays_that_are_not_images(array, saying):
 
 
 @pytest.mark.parametrize(
-    ("array", "saying"), [(np.zeros((2, 2, 2, 5), "u1"), "5 entries"), (np.zeros(3, "c8"), "COMPLEX")]
+    ("array", "saying"),
+    [(np.zeros((2, 2, 2, 5), "u1"), "5 entries"), (np.zeros(3, "c8"), "COMPLEX")],
 )
 def test_scans_that_are_not_volumes(array, saying):
     nib.save(nib.Nifti1Image(array, np.eye(4)), "bad.nii")
@@ -86,7 +87,11 @@ def with_bad_checksum(data):
         ("bad.npy", lambda data: data[:-1], "cut short"),
         ("bad.npy", lambda data: b"", "cut short"),
         ("bad.npy", lambda data: b"text" + data, "not a NumPy"),
-        ("bad.npy", lambda data: data.replace(b"20, 30, 40), }" + b" " * 9, b"20, 30, 40000000000), }"), "2^35"),
+        (
+            "bad.npy",
+            lambda data: data.replace(b"20, 30, 40), }" + b" " * 9, b"20, 30, 40000000000), }"),
+            "2^35",
+        ),
         ("bad.nii", lambda data: data[:-1], "cut short"),
         ("bad.nii", lambda data: data[:100], "cut short"),
         ("bad.nii", lambda data: b"text" * 200, "not a NIfTI"),
@@ -116,11 +121,11 @@ def test_a_failed_write_spares_the_old_output():
 def test_an_interrupt_leaves_no_partial_output():
     os.mkfifo("slow.npy")
     before = set(os.listdir())
-    with subprocess.Popen([BUILD / "imcl", "distance", "slow.npy", "-o", "out.npy"]) as command:
-        with open("slow.npy", "wb"):
-            assert set(os.listdir()) > before
-            command.send_signal(signal.SIGTERM)
-            assert command.wait() == -signal.SIGTERM
+    command = subprocess.Popen([BUILD / "imcl", "distance", "slow.npy", "-o", "out.npy"])
+    with open("slow.npy", "wb"):
+        assert set(os.listdir()) > before
+        command.send_signal(signal.SIGTERM)
+        assert command.wait() == -signal.SIGTERM
     assert set(os.listdir()) == before
     assert Path("out.npy").read_text() == "the old result"
 

@@ -36,6 +36,19 @@ static _Noreturn void refuse(int code, const char *argument) {
     exit(EXIT_USAGE);
 }
 
+static void exit_on_built_in(int code, const char *argument, const char *usage,
+                             const cli_option *options) {
+    if (code == ':' || code == '?')
+        refuse(code, argument);
+    else if (code == 'h')
+        print_help(usage, options);
+    else if (code == VERSION_CODE)
+        printf("%s " IMCL_VERSION "\n", program_name);
+    else
+        return;
+    exit(exit_code(true));
+}
+
 int parse_options(int argc, char **argv, const char *usage, const cli_option *options) {
     struct option names[MAX_OPTIONS + 3] = {{"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, VERSION_CODE}};
@@ -52,14 +65,7 @@ int parse_options(int argc, char **argv, const char *usage, const cli_option *op
     }
 
     for (int code = 0; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
-        if (code == ':' || code == '?')
-            refuse(code, argv[optind - 1]);
-        if (code == 'h')
-            print_help(usage, options);
-        if (code == VERSION_CODE)
-            printf("%s " IMCL_VERSION "\n", program_name);
-        if (code == 'h' || code == VERSION_CODE)
-            exit(exit_code(true));
+        exit_on_built_in(code, argv[optind - 1], usage, options);
         for (int i = 0; i < count; i++)
             if (code == code_of(options, i))
                 *options[i].value = options[i].value_name ? optarg : "";

@@ -54,10 +54,19 @@ def figure(number: float) -> str:
 
 def row(result: dict[str, Any], times: dict[str, float]) -> str:
     ours = result["median_ms"]
-    peers = ", ".join(f"{name} {figure(ms)}" for name, ms in sorted(times.items(), key=lambda t: t[1]))
+    peers = ", ".join(
+        f"{name} {figure(ms)}" for name, ms in sorted(times.items(), key=lambda t: t[1])
+    )
     ratio = f"{min(times.values()) / ours:.1f}x" if times else ""
     scratch = result["scratch_bytes"] / np.prod(result["size"])
-    cells = [result["name"], figure(ours), peers, ratio, f"{result['floor_share']:.0%}", f"{scratch:.2f}"]
+    cells = [
+        result["name"],
+        figure(ours),
+        peers,
+        ratio,
+        f"{result['floor_share']:.0%}",
+        f"{scratch:.2f}",
+    ]
     return f"| {' | '.join(cells)} |"
 
 

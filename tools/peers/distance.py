@@ -34,7 +34,10 @@ def with_cupy(case: Case) -> Call | None:
 def with_npp(case: Case) -> Call | None:
     import cupy
 
-    if not is_plain_2d(case) or not 64 <= min(case.picture.shape) <= max(case.picture.shape) < 2**15:
+    if (
+        not is_plain_2d(case)
+        or not 64 <= min(case.picture.shape) <= max(case.picture.shape) < 2**15
+    ):
         return None
     library, context = npp.filters(), npp.stream_context()
     size, needed = npp.Size(*case.picture.shape[::-1]), ctypes.c_size_t()
@@ -72,7 +75,7 @@ def with_itk(case: Case) -> Call | None:
 
     if case.picture.ndim == 1 or case.variant == "nearest":
         return None
-    image = SimpleITK.GetImageFromArray((case.picture == 0).astype("u1"))
+    image: Any = SimpleITK.GetImageFromArray((case.picture == 0).astype("u1"))
     image.SetSpacing(case.spacing[::-1])
     maurer: Any = SimpleITK.SignedMaurerDistanceMap
     return lambda: maurer(image, squaredDistance=False, useImageSpacing=True)
