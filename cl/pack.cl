@@ -10,18 +10,23 @@ uint is_set(PIXEL pixel) {
     return (PIXEL)(pixel << IS_FLOAT) != 0;
 }
 
-uint pack_aligned(global const uint4 *blocks) {
-    union {
-        uint4 block[WORD_BITS * sizeof(PIXEL) / sizeof(uint4)];
-        PIXEL pixel[WORD_BITS];
-    } loaded;
-#pragma unroll
-    for (int i = 0; i < sizeof loaded / sizeof(uint4); i++)
-        loaded.block[i] = blocks[i];
+#define PER_LONG (8 / sizeof(PIXEL))
+
+uint pack_long(ulong pixels) {
     uint bits = 0;
 #pragma unroll
-    for (int i = 0; i < WORD_BITS; i++)
-        bits |= is_set(loaded.pixel[i]) << i;
+    for (int i = 0; i < PER_LONG; i++)
+        bits |= is_set(pixels >> (8 * sizeof(PIXEL) * i)) << i;
+    return bits;
+}
+
+uint pack_aligned(global const ulong2 *blocks) {
+    uint bits = 0;
+#pragma unroll
+    for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
+        const ulong2 block = blocks[i];
+        bits |= (pack_long(block.x) | pack_long(block.y) << PER_LONG) << (2 * PER_LONG * i);
+    }
     return bits;
 }
 
@@ -46,8 +51,8 @@ kernel void pack_mask(IMCL_IMAGE(input), global uint *bitmap, uint flip) {
     global const uchar *first = IMCL_ADDRESS(mask, word * WORD_BITS, y, z);
     const uint inside = bits_inside(size, word);
     const bool is_aligned =
-        inside == ~0u && mask.stride[0] == sizeof(PIXEL) && (size_t)first % sizeof(uint4) == 0;
-    const uint bits = is_aligned ? pack_aligned((global const uint4 *)first)
+        inside == ~0u && mask.stride[0] == sizeof(PIXEL) && (size_t)first % sizeof(ulong2) == 0;
+    const uint bits = is_aligned ? pack_aligned((global const ulong2 *)first)
                                  : pack_strided(first, mask.stride[0], popcount(inside));
     bitmap[word_index(size, word, y, z)] = (bits ^ flip) & inside;
 }

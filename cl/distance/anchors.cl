@@ -75,7 +75,8 @@ void set_anchor(const tile *tile, int line, int segment, int2 chunks) {
 
 // The whole group calls this once it has filled the tile.
 void find_anchors(const tile *tile) {
-    barrier(TILE_FENCE);
+    // Global too, since one item may overwrite a carry that another has read.
+    barrier(TILE_FENCE | CLK_GLOBAL_MEM_FENCE);
     FOR_MY_SHARE (segment, tile->segments) {
         FOR_EACH_LINE (line) {
             find_floor(tile, line, segment);

@@ -40,7 +40,7 @@ uint8_t *draw_mask(const distance_case *spec) {
     uint64_t seed = spec->seed;
     for (int64_t i = 0; i < count; i++) {
         const int64_t at[3] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
-        mask[i] = is_set(spec, at, i, &seed) ? (uint8_t)(1 + i % 255) : 0;
+        mask[i] = (uint8_t)(is_set(spec, at, i, &seed) ? 1 + i % 255 : 0);
     }
     return mask;
 }
