@@ -19,6 +19,9 @@ imcl_status imcl_call_end(imcl_context *context, imcl_status status) {
         imcl_staging_clear(context);
     }
     imcl_scratch_reclaim(context, context->call_depth);
+    // Some drivers run out of memory only when a buffer is first used.
+    if (status == IMCL_ERROR_MEMORY)
+        imcl_context_trim(context);
     if (context->prepare_depth == context->call_depth)
         context->prepare_depth = 0;
     context->call_depth--;

@@ -97,6 +97,11 @@ static void the_pool_reuses_its_blocks_and_does_not_pile_up(void **state) {
     assert_int_equal(imcl_context_usage(context).allocations, warm.allocations);
     imcl_context_trim(context);
     assert_int_equal(imcl_context_usage(context).pooled_bytes, 0);
+
+    borrow_two(context, 10, 20);
+    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_call_end(context, IMCL_ERROR_MEMORY);
+    assert_int_equal(imcl_context_usage(context).pooled_bytes, 0);
     imcl_context_release(context);
 }
 

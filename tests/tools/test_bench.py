@@ -9,10 +9,11 @@ from conftest import BUILD, ROOT, run
 def test_list_filter_and_size():
     names = run("cl-bench", "--list").stdout.split()
     assert {"ceiling/sgemm", "distance/1024x1024/blobs"} <= set(names)
-    listed = run("cl-bench", "--list", "--size", "30x20", "--filter", "ball,nearest").stdout
+    listed = run("cl-bench", "--list", "--size", "30x20", "--filter", "ball,nearest,").stdout
     assert listed.split() == ["distance/30x20/ball", "distance/30x20/blobs/nearest"]
     assert "no case matches" in run("cl-bench", "--filter", "nothing", code=1).stderr
-    assert '"3x0"' in run("cl-bench", "--size", "3x0", code=2).stderr
+    assert '"3x0x5"' in run("cl-bench", "--size", "3x0x5", code=2).stderr
+    assert "No such file" in run("cl-bench", "--mri", "typo.nii", code=2).stderr
 
 
 def test_json_has_every_figure():

@@ -96,6 +96,14 @@ def test_the_named_file_is_read_and_not_its_namesake():
     assert_close(np.load("out.npy").T, edt(MASK))
 
 
+def test_a_single_slice_with_no_voxel_offset():
+    stored = nib.Nifti1Image(MASK[:1].T.astype("u1"), np.eye(4)).to_bytes()
+    with open("in.nii", "wb") as file:
+        file.write(stored[:108] + bytes(4) + stored[112:])
+    run("imcl", "distance", "in.nii", "-o", "out.npy", "--spacing", "1,2")
+    assert_close(np.load("out.npy"), edt(MASK[:1], (1, 2, 1)))
+
+
 def test_nifti_scaling_and_infinity_count():
     image = nib.Nifti1Image(np.float32([[5, 0, np.inf, 0, 5]]).T, np.eye(4))
     image.header.set_slope_inter(2, -10)

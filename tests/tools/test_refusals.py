@@ -40,6 +40,8 @@ def files(in_empty_folder):
         ("distance in.npy -o out.npy --device voodoo", 1, "the devices are 0: "),
         ("--device voodoo distance in.npy -o out.npy", 1, '"voodoo"'),
         ("distance in.nii.gz -o out.npy", 1, "No such file"),
+        ("distance in.npy -o ./in.npy", 1, "replace the input"),
+        ("distance in.npy -o a.npy -o b.npy", 2, "twice"),
         ("distance in.tif -o out.npy", 1, ".nii.gz"),
         ("distance in.npy -o out.tif", 1, ".nii.gz"),
         ("distance in.npy -o out.npy --nearest sites.png", 1, "sites.png"),
@@ -75,6 +77,14 @@ def test_scans_that_are_not_volumes(array, saying):
     refused("distance", "bad.nii", "-o", "out.npy", saying=saying)
 
 
+def test_two_voxel_sizes_need_a_choice():
+    image = nib.Nifti1Image(MASK.astype("u1"), np.eye(4))
+    image.set_sform(np.diag([1, 1, 2.5, 1]))
+    nib.save(image, "bad.nii")
+    refused("distance", "bad.nii", "-o", "out.npy", saying="1 in pixdim but 2.5 in the sform")
+    run("imcl", "distance", "bad.nii", "-o", "out.npy", "--spacing", "1,1,2.5")
+
+
 def with_bad_checksum(data):
     packed = bytearray(gzip.compress(data))
     packed[-6] ^= 1
@@ -99,6 +109,10 @@ def with_bad_checksum(data):
         ("bad.nii", lambda data: data[:44] + b"\xfe\xff" + data[46:], "damaged"),
         ("bad.nii", lambda data: data[:70] + b"\x99\x09" + data[72:], "damaged"),
         ("bad.nii.gz", lambda data: gzip.compress(data)[:-200], "cut short"),
+        ("bad.nii", lambda data: data[:108] + b"\xff" * 4 + data[112:], "damaged"),
+        ("bad.nii", lambda data: data[:88] + bytes(4) + data[92:], "along z is 0"),
+        ("bad.nii", lambda data: data[:344] + bytes(4) + data[348:], "ANALYZE"),
+        ("bad.nii", lambda data: data[:344] + b"ni1" + data[347:], "must end in .hdr"),
         ("bad.nii.gz", with_bad_checksum, "damaged"),
     ],
 )

@@ -2,9 +2,11 @@
 #include "common/report.h"
 #include "printer.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -34,7 +36,6 @@ static bool parse_size(const char *text, imcl_layout *grid) {
 static bool parse(int argc, char **argv, request *asked) {
     const char *kernels = NULL;
     settings *given = &asked->settings;
-    given->mri_path = "/usr/share/mricron/templates/ch2better.nii.gz";
     const cli_option options[] = {
         DEVICE_OPTION(&asked->device),
         {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
@@ -49,6 +50,10 @@ static bool parse(int argc, char **argv, request *asked) {
     const int first = parse_options(argc, argv, usage, options);
     if (first < argc)
         return FAIL("\"%s\" is not an option; see --help", argv[first]);
+    if (given->mri_path && access(given->mri_path, R_OK) != 0)
+        return FAIL("--mri %s: %s", given->mri_path, strerror(errno));
+    if (!given->mri_path)
+        given->mri_path = "/usr/share/mricron/templates/ch2better.nii.gz";
     given->times_kernels = kernels != NULL;
     return !asked->size_text || parse_size(asked->size_text, &asked->size);
 }

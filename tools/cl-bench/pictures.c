@@ -101,5 +101,7 @@ bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_pa
         pixels[i] = kind == PICTURE_BALL
                         ? is_in_ball(grid, i)
                         : random_at(i, kind) >= (kind == PICTURE_NOISE ? 0.5F : 1e-5F);
+    if (kind == PICTURE_SPARSE)
+        pixels[count / 3] = 0; // so that a small grid has a site too
     return true;
 }

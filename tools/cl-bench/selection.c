@@ -15,7 +15,7 @@ bool passes_filter(const char *name, const char *filter) {
         return true;
     for (;; filter++) {
         const size_t length = strcspn(filter, ",");
-        for (const char *rest = name; *rest; rest++)
+        for (const char *rest = name; *rest && length; rest++)
             if (!strncmp(rest, filter, length))
                 return true;
         filter += length;

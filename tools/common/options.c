@@ -49,6 +49,15 @@ static void exit_on_built_in(int code, const char *argument, const char *usage,
     exit(exit_code(true));
 }
 
+static void take(const cli_option *option, bool *is_given) {
+    if (*is_given && option->value_name) {
+        report("--%s is given twice", option->name);
+        exit(EXIT_USAGE);
+    }
+    *is_given = true;
+    *option->value = option->value_name ? optarg : "";
+}
+
 int parse_options(int argc, char **argv, const char *usage, const cli_option *options) {
     struct option names[MAX_OPTIONS + 3] = {{"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, VERSION_CODE}};
@@ -64,11 +73,12 @@ int parse_options(int argc, char **argv, const char *usage, const cli_option *op
             letters[strlen(letters)] = ':';
     }
 
+    bool is_given[MAX_OPTIONS] = {false};
     for (int code = 0; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         exit_on_built_in(code, argv[optind - 1], usage, options);
         for (int i = 0; i < count; i++)
             if (code == code_of(options, i))
-                *options[i].value = options[i].value_name ? optarg : "";
+                take(&options[i], &is_given[i]);
     }
     return optind;
 }
@@ -77,6 +87,8 @@ int parse_numbers(const char *text, char separator, double *numbers, int most) {
     for (int count = 0; count < most;) {
         char *end = NULL;
         numbers[count] = strtod(text, &end);
+        if (memchr(text, separator, (size_t)(end - text)))
+            return 0; // "0x5" is not hexadecimal here
         if (end == text || !isfinite(numbers[count++]))
             return 0;
         end += strspn(end, " \t");

@@ -65,16 +65,24 @@ static bool parse(int argc, char **argv, request *asked) {
     return parse_numbers_of(asked);
 }
 
+static bool settle_spacing(const request *asked, volume *input) {
+    imcl_layout *layout = &input->layout;
+    const int count = asked->spacing_count;
+    if (count == 0)
+        return !*input->spacing_doubt ||
+               FAIL("%s: %s; give it with --spacing", asked->input, input->spacing_doubt);
+    if (count > layout->axes || (count == 2 && layout->size[2] > 1))
+        return FAIL("--spacing has %d values, and %s has %d axes", count, asked->input,
+                    layout->axes);
+    for (int axis = 0; axis < layout->axes; axis++)
+        layout->spacing[axis] = asked->spacing[axis < count ? axis : 0];
+    return true;
+}
+
 static bool load(const request *asked, volumes *data) {
     volume *input = &data->input;
-    if (!volume_read(asked->input, input))
+    if (!volume_read(asked->input, input) || !settle_spacing(asked, input))
         return false;
-    if (asked->spacing_count > 1 && asked->spacing_count != input->layout.axes)
-        return FAIL("--spacing has %d values, and %s has %d axes", asked->spacing_count,
-                    asked->input, input->layout.axes);
-    for (int axis = 0; asked->spacing_count && axis < input->layout.axes; axis++)
-        input->layout.spacing[axis] = asked->spacing[asked->spacing_count > 1 ? axis : 0];
-
     if ((asked->threshold_text || input->slope != 1 || input->intercept != 0) &&
         !volume_to_mask(input, asked->threshold_text ? &asked->threshold : NULL, &data->mask))
         return false;
@@ -134,6 +142,8 @@ static bool run(const request *asked, volumes *data, imcl_context **context) {
     for (size_t i = 0; i < COUNT(outputs); i++)
         if (outputs[i].path && !(outputs[i].file = output_begin(outputs[i].path, outputs[i].kind)))
             return false;
+    if (!outputs_spare(asked->input))
+        return false;
 
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = asked->device;

@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <nifti2_io.h>
+#include <strings.h>
+
+enum { EXTENDER_BYTES = 4 };
 
 static const int datatypes[] = {
     [IMCL_U8] = DT_UINT8,    [IMCL_I8] = DT_INT8,     [IMCL_U16] = DT_UINT16, [IMCL_I16] = DT_INT16,
@@ -18,31 +21,56 @@ typedef union stored_header {
     nifti_2_header second;
 } stored_header;
 
-// The conversion would print some faults and silently mend others, such as a negative size.
-static bool looks_good(stored_header stored, bool is_second) {
-    if ((size_t)stored.first.sizeof_hdr != (is_second ? sizeof stored.second : sizeof stored.first))
-        swap_nifti_header(&stored, is_second ? 2 : 1);
-    if (is_second)
-        return nifti_hdr2_looks_good(&stored.second) && stored.second.datatype > DT_BINARY;
-    return nifti_hdr1_looks_good(&stored.first) && stored.first.datatype > DT_BINARY;
+// The conversion prints some faults, and silently mends others, such as a negative size.
+static bool convert(stored_header stored, int version, nifti_image **header, double spacing[3]) {
+    stored_header native = stored;
+    if ((size_t)stored.first.sizeof_hdr !=
+        (version == 2 ? sizeof stored.second : sizeof stored.first))
+        swap_nifti_header(&native, version);
+    for (int axis = 0; axis < 3; axis++)
+        spacing[axis] =
+            fabs(version == 2 ? native.second.pixdim[axis + 1] : native.first.pixdim[axis + 1]);
+    if (version == 2 && nifti_hdr2_looks_good(&native.second) && native.second.datatype > DT_BINARY)
+        *header = nifti_convert_n2hdr2nim(stored.second, NULL);
+    if (version == 1 && nifti_hdr1_looks_good(&native.first) && native.first.datatype > DT_BINARY &&
+        native.first.vox_offset >= 0 && native.first.vox_offset < (float)INT_MAX)
+        *header = nifti_convert_n1hdr2nim(stored.first, NULL);
+    return *header && (*header)->dim[0] >= 1 && (*header)->iname_offset >= 0;
 }
 
-// Gives the header, and the bytes that it took.
-static bool read_header(stream *file, nifti_image **header, long *bytes) {
+// Gives the header, the spacing as it is stored, and the bytes read.
+static bool read_header(stream *file, nifti_image **header, double spacing[3], long *bytes) {
     stored_header stored = {0};
     nifti_set_debug_level(0);
     if (!stream_read(file, &stored, sizeof stored.first))
         return false;
     const int version = nifti_header_version((const char *)&stored, sizeof stored.first);
+    if (version == 0)
+        return FAIL("%s: the header has no NIfTI mark; if it is ANALYZE, whose scaling and "
+                    "orientation are ambiguous, convert it first",
+                    file->path);
     const size_t rest = version == 2 ? sizeof stored.second - sizeof stored.first : 0;
-    if (!stream_read(file, (char *)&stored + sizeof stored.first, rest))
-        return false;
     *bytes = (long)(sizeof stored.first + rest);
-    if (version >= 0 && looks_good(stored, version == 2))
-        *header = version == 2 ? nifti_convert_n2hdr2nim(stored.second, NULL)
-                               : nifti_convert_n1hdr2nim(stored.first, NULL);
-    return (*header && (*header)->dim[0] >= 1 && (*header)->iname_offset >= 0) ||
-           FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path);
+    return stream_read(file, (char *)&stored + sizeof stored.first, rest) &&
+           (convert(stored, version, header, spacing) ||
+            FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path));
+}
+
+// Where the sform is the only transform, it and pixdim both claim to give the voxel size.
+static void doubt_spacing(const nifti_image *header, const double stored[3], volume *image) {
+    const nifti_dmat44 *sform = &header->sto_xyz;
+    for (int axis = 0; axis < 3; axis++) {
+        const double step = hypot(hypot(sform->m[0][axis], sform->m[1][axis]), sform->m[2][axis]);
+        if (image->layout.size[axis] == 1)
+            continue;
+        if (!(stored[axis] > 0 && isfinite(stored[axis])))
+            snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
+                     "the voxel size along %c is %g", "xyz"[axis], stored[axis]);
+        else if (header->sform_code && !header->qform_code && fabs(step / stored[axis] - 1) > 0.01)
+            snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
+                     "the voxel size along %c is %g in pixdim but %g in the sform", "xyz"[axis],
+                     stored[axis], step);
+    }
 }
 
 static bool describe(const char *path, const nifti_image *header, volume *image) {
@@ -72,32 +100,38 @@ static bool describe(const char *path, const nifti_image *header, volume *image)
     return true;
 }
 
-static bool read_voxels(stream *file, long position, volume *image) {
+static bool read_voxels(stream *file, long gap, volume *image) {
     const nifti_image *header = image->nifti_header;
-    return stream_skip(file, header->iname_offset - position) &&
+    return stream_skip(file, gap) &&
            read_pixels(file, header->byteorder != nifti_short_order(), image);
 }
 
 // The voxels of scan.hdr are in scan.img, and those of SCAN.HDR in SCAN.IMG.
-static bool read_paired_voxels(const char *header_path, volume *image) {
+static bool read_paired_voxels(const char *header_path, long offset, volume *image) {
     char path[PATH_MAX];
     const int stem = (int)(strrchr(header_path, '.') - header_path);
+    if (strcasecmp(header_path + stem, ".hdr") != 0)
+        return FAIL("%s: this is a header alone, whose name must end in .hdr", header_path);
     snprintf(path, sizeof path, "%.*s.%s", stem, header_path,
              header_path[stem + 1] == 'H' ? "IMG" : "img");
     stream file;
-    return stream_open(path, &file) && stream_close(&file, read_voxels(&file, 0, image));
+    return stream_open(path, &file) && stream_close(&file, read_voxels(&file, offset, image));
 }
 
 static bool read_image(stream *file, volume *image) {
     nifti_image *header = NULL;
+    double spacing[3];
     long position = 0;
-    const bool has_header = read_header(file, &header, &position);
+    const bool has_header = read_header(file, &header, spacing, &position);
     image->nifti_header = header;
     if (!has_header || !describe(file->path, header, image))
         return false;
-    const bool is_single =
-        header->nifti_type == NIFTI_FTYPE_NIFTI1_1 || header->nifti_type == NIFTI_FTYPE_NIFTI2_1;
-    return is_single ? read_voxels(file, position, image) : read_paired_voxels(file->path, image);
+    doubt_spacing(header, spacing, image);
+    if (header->nifti_type != NIFTI_FTYPE_NIFTI1_1 && header->nifti_type != NIFTI_FTYPE_NIFTI2_1)
+        return read_paired_voxels(file->path, header->iname_offset, image);
+    // Whatever the offset says, the voxels start after the bytes that announce extensions.
+    const long gap = header->iname_offset - position;
+    return read_voxels(file, gap > EXTENDER_BYTES ? gap : EXTENDER_BYTES, image);
 }
 
 bool nii_read(const char *path, volume *image) {
@@ -140,7 +174,7 @@ static void set_contents(nifti_image *header, const volume *image) {
 
 static bool write_header(nifti_image *header, stream *file) {
     stored_header stored;
-    const char no_extensions[4] = {0};
+    const char no_extensions[EXTENDER_BYTES] = {0};
     const bool is_large =
         header->nx > INT16_MAX || header->ny > INT16_MAX || header->nz > INT16_MAX;
     const size_t bytes = is_large ? sizeof stored.second : sizeof stored.first;

@@ -37,7 +37,7 @@ static void remove_pending_and_stop(int number) {
 
 static void arrange_removal(void) {
     static bool is_arranged;
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT};
     if (is_arranged)
         return;
     is_arranged = true;
@@ -78,7 +78,7 @@ static bool find_target(output *file) {
 
 static bool create_temporary(output *file) {
     struct stat old;
-    const bool exists = stat(file->target, &old) == 0;
+    const bool exists = lstat(file->target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return FAIL("%s: this is not a regular file", file->path);
     if (exists && access(file->target, W_OK) != 0)
@@ -115,6 +115,14 @@ bool output_write(output *file, const volume *image) {
         return false;
     return (fsync(file->descriptor) == 0 && close(file->descriptor) == 0) ||
            FAIL("%s: %s", file->path, strerror(errno));
+}
+
+bool outputs_spare(const char *input) {
+    char resolved[PATH_MAX];
+    for (int i = 0; i < pending_count && realpath(input, resolved); i++)
+        if (!strcmp(pending[i].target, resolved))
+            return FAIL("%s: this output would replace the input", pending[i].path);
+    return true;
 }
 
 bool outputs_commit(void) {

@@ -13,6 +13,9 @@ typedef enum output_kind { OUTPUT_ANY, OUTPUT_VOLUME, OUTPUT_PICTURE } output_ki
 output *output_begin(const char *path, output_kind kind);
 bool output_write(output *file, const volume *image);
 
+// Fails if an output begun so far would replace this input.
+bool outputs_spare(const char *input);
+
 // Puts all outputs begun so far in place.
 bool outputs_commit(void);
 

@@ -10,6 +10,7 @@ typedef struct volume {
     bool is_vector;          // the channels are x, y and z, even if there is only one
     double slope, intercept; // a value is slope * pixel + intercept
     void *nifti_header;      // where the image lies in space, if it came from NIfTI
+    char spacing_doubt[128]; // why the file's spacing cannot be trusted, or ""
 } volume;
 
 bool volume_read(const char *path, volume *image);
