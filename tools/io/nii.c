@@ -52,7 +52,7 @@ static bool read_header(stream *file, nifti_image **header, double spacing[3], l
     const size_t rest = version == 2 ? sizeof stored.second - sizeof stored.first : 0;
     *bytes = (long)(sizeof stored.first + rest);
     return stream_read(file, (char *)&stored + sizeof stored.first, rest) &&
-           (convert(stored, version, header, spacing) ||
+           ((version > 0 && convert(stored, version, header, spacing)) ||
             FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path));
 }
 
