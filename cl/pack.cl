@@ -6,13 +6,13 @@
 #include "imcl/common/bitmap.cl"
 #include "imcl/common/image.cl"
 
-uint is_set(PIXEL pixel) {
+IMCL_INLINE uint is_set(PIXEL pixel) {
     return (PIXEL)(pixel << IS_FLOAT) != 0;
 }
 
 #define PER_LONG (8 / sizeof(PIXEL))
 
-uint pack_long(ulong pixels) {
+IMCL_INLINE uint pack_long(ulong pixels) {
     uint bits = 0;
 #pragma unroll
     for (int i = 0; i < PER_LONG; i++)
@@ -20,7 +20,7 @@ uint pack_long(ulong pixels) {
     return bits;
 }
 
-uint pack_aligned(global const ulong2 *blocks) {
+IMCL_INLINE uint pack_aligned(global const ulong2 *blocks) {
     uint bits = 0;
 #pragma unroll
     for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
@@ -30,7 +30,7 @@ uint pack_aligned(global const ulong2 *blocks) {
     return bits;
 }
 
-uint pack_strided(global const uchar *first, long stride, int count) {
+IMCL_INLINE uint pack_strided(global const uchar *first, long stride, int count) {
     uint bits = 0;
 #pragma unroll 8
     for (int i = 0; i < count; i++)

@@ -4,28 +4,30 @@
 #ifndef IMCL_COMMON_BITMAP_CL
 #define IMCL_COMMON_BITMAP_CL
 
+#include "imcl/common/image.cl"
+
 #define WORD_BITS 32
 
-uint words_per_row(int4 size) {
+IMCL_INLINE uint words_per_row(int4 size) {
     return ((uint)size.x + WORD_BITS - 1) / WORD_BITS;
 }
 
-uint word_index(int4 size, uint word, uint y, uint z) {
+IMCL_INLINE uint word_index(int4 size, uint word, uint y, uint z) {
     return (z * words_per_row(size) + word) * size.y + y;
 }
 
 // The bits of a word that lie inside the image.
-uint bits_inside(int4 size, uint word) {
+IMCL_INLINE uint bits_inside(int4 size, uint word) {
     const uint remaining = (uint)size.x - word * WORD_BITS;
     return remaining >= WORD_BITS ? ~0u : (1u << remaining) - 1;
 }
 
 // Both need a bit to be set.
-int highest_bit(uint bits) {
+IMCL_INLINE int highest_bit(uint bits) {
     return WORD_BITS - 1 - (int)clz(bits);
 }
 
-int lowest_bit(uint bits) {
+IMCL_INLINE int lowest_bit(uint bits) {
     return highest_bit(bits & -bits);
 }
 

@@ -13,6 +13,9 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// GPU compilers inline everything. PoCL must be told to, or arrays pass through memory.
+#define IMCL_INLINE static inline __attribute__((always_inline))
+
 #define IMCL_JOIN_EXPANDED(a, b) a##b
 #define IMCL_JOIN(a, b) IMCL_JOIN_EXPANDED(a, b)
 

@@ -12,7 +12,7 @@
 #define RADIX (1 << RADIX_BITS)
 
 // The chunks from one anchor's winner to a later one's. Past the last anchor is the line's end.
-int2 chunks_between(const tile *tile, int line, int segment, int later) {
+IMCL_INLINE int2 chunks_between(const tile *tile, int line, int segment, int later) {
     const int first = tile->anchors[segment * LINES + line];
     const int last = later < tile->segments ? tile->anchors[later * LINES + line]
                                             : tile->segments * CHUNKS_PER_SEGMENT - 1;
@@ -20,7 +20,7 @@ int2 chunks_between(const tile *tile, int line, int segment, int later) {
     return IS_WEIGHTED ? (int2)(min(first, last), max(first, last)) : (int2)(first, last);
 }
 
-void find_floor(const tile *tile, int line, int segment) {
+IMCL_INLINE void find_floor(const tile *tile, int line, int segment) {
     cost least = NO_SITE;
 #pragma unroll
     for (int i = 0; i < CHUNKS_PER_SEGMENT; i++)
@@ -34,11 +34,12 @@ typedef struct {
 } anchor;
 
 // Ties go to the left, so a search that moves left takes them and one that moves right does not.
-bool beats(cost offered, cost least, bool moves_left) {
+IMCL_INLINE bool beats(cost offered, cost least, bool moves_left) {
     return moves_left ? offered <= least : offered < least;
 }
 
-void search_segment(const tile *tile, int line, int segment, bool moves_left, anchor *best) {
+IMCL_INLINE void search_segment(const tile *tile, int line, int segment, bool moves_left,
+                                anchor *best) {
     const offset steps = opaque(segment * SEGMENT - best->position);
 #pragma unroll
     for (int n = 0; n < CHUNKS_PER_SEGMENT; n++) {
@@ -52,7 +53,8 @@ void search_segment(const tile *tile, int line, int segment, bool moves_left, an
 }
 
 // Searches the segments from `segment` to `end`, until the way alone costs too much.
-void search_away(const tile *tile, int line, int segment, int end, bool moves_left, anchor *best) {
+IMCL_INLINE void search_away(const tile *tile, int line, int segment, int end, bool moves_left,
+                             anchor *best) {
     const int nearest_place = moves_left ? SEGMENT - 1 : 0;
     for (; moves_left ? segment >= end : segment <= end; segment += moves_left ? -1 : 1) {
         const cost way = cost_of(segment * SEGMENT + nearest_place - best->position, tile->weight);
@@ -63,7 +65,7 @@ void search_away(const tile *tile, int line, int segment, int end, bool moves_le
     }
 }
 
-void set_anchor(const tile *tile, int line, int segment, int2 chunks) {
+IMCL_INLINE void set_anchor(const tile *tile, int line, int segment, int2 chunks) {
     const int2 range = chunks / CHUNKS_PER_SEGMENT;
     const int start = clamp(segment, range.x, range.y);
     // Starting below NO_SITE spares the search of segments that hold nothing else.
@@ -74,7 +76,7 @@ void set_anchor(const tile *tile, int line, int segment, int2 chunks) {
 }
 
 // The whole group calls this once it has filled the tile.
-void find_anchors(const tile *tile) {
+IMCL_INLINE void find_anchors(const tile *tile) {
     // Global too, since one item may overwrite a carry that another has read.
     barrier(TILE_FENCE | CLK_GLOBAL_MEM_FENCE);
     FOR_MY_SHARE (segment, tile->segments) {

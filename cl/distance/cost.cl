@@ -16,41 +16,41 @@ typedef IMCL_JOIN(COST, 4) cost4;
 typedef cost offset;
 #define NO_SITE ((cost)INFINITY)
 
-cost cost_of(offset steps, cost weight) {
+IMCL_INLINE cost cost_of(offset steps, cost weight) {
     return weight * steps * steps;
 }
 #else
 typedef int offset;
 #define NO_SITE (~(cost)0 >> 1)
 
-cost cost_of(offset steps, cost weight) {
+IMCL_INLINE cost cost_of(offset steps, cost weight) {
     return (cost)steps * (cost)steps;
 }
 #endif
 
 #define BELOW_NO_SITE as_cost(as_cost_bits(NO_SITE) - 1)
 
-cost4 costs_from(offset steps, cost weight) {
+IMCL_INLINE cost4 costs_from(offset steps, cost weight) {
     return (cost4)(cost_of(steps, weight), cost_of(steps + 1, weight), cost_of(steps + 2, weight),
                    cost_of(steps + 3, weight));
 }
 
 // Floats that are not negative order as their bits do, and integer minima are the faster.
-cost lower(cost a, cost b) {
+IMCL_INLINE cost lower(cost a, cost b) {
     return as_cost(min(as_cost_bits(a), as_cost_bits(b)));
 }
 
-cost higher(cost a, cost b) {
+IMCL_INLINE cost higher(cost a, cost b) {
     return as_cost(max(as_cost_bits(a), as_cost_bits(b)));
 }
 
-cost lowest_of(cost4 costs) {
+IMCL_INLINE cost lowest_of(cost4 costs) {
     return lower(lower(costs.x, costs.y), lower(costs.z, costs.w));
 }
 
 // No line is long enough for this to change `steps`. It keeps compilers from turning every multiple
 // of a loop's steps into a counter of its own, which takes three times the registers.
-int opaque(int steps) {
+IMCL_INLINE int opaque(int steps) {
     return min(steps, 1 << 20);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 #if IS_WEIGHTED
 #define BIAS(i) 0
 
-cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
+IMCL_INLINE cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
     return lowest_of(chunk +
                      (cost4)(cost_of(steps + (0 - i), weight), cost_of(steps + (1 - i), weight),
                              cost_of(steps + (2 - i), weight), cost_of(steps + (3 - i), weight)));
@@ -25,7 +25,7 @@ cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
 // left out; the rest is linear in i, and two candidates share one multiplication.
 #define BIAS(i) (SEGMENT * SEGMENT - (i) * (i))
 
-cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
+IMCL_INLINE cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
     const cost4 at_start = chunk + costs_from(steps, weight) + BIAS(0);
     const cost left_slope = opaque(-steps), right_slope = opaque(-steps - 2);
     return lower(lower(at_start.x, at_start.y - 2 * i) + left_slope * (2 * i),
@@ -33,7 +33,7 @@ cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
 }
 #endif
 
-void offer_chunk(envelope *best, cost4 candidates, int chunk, int start, cost weight) {
+IMCL_INLINE void offer_chunk(envelope *best, cost4 candidates, int chunk, int start, cost weight) {
     const offset steps = opaque(chunk * CHUNK - start);
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
@@ -43,7 +43,7 @@ void offer_chunk(envelope *best, cost4 candidates, int chunk, int start, cost we
     }
 }
 
-int winner_in_chunk(const tile *tile, int line, int chunk, int position) {
+IMCL_INLINE int winner_in_chunk(const tile *tile, int line, int chunk, int position) {
     const cost4 costs =
         *chunk_at(tile, line, chunk) + costs_from(chunk * CHUNK - position, tile->weight);
     const int left = costs.y < costs.x, right = costs.w < costs.z;
@@ -51,13 +51,13 @@ int winner_in_chunk(const tile *tile, int line, int chunk, int position) {
 }
 
 // Runs on from `chunk` through the segments that have nothing below `bound`.
-int last_useless_chunk(const tile *tile, int line, int chunk, int end, cost bound) {
+IMCL_INLINE int last_useless_chunk(const tile *tile, int line, int chunk, int end, cost bound) {
     while (chunk < end && floor_of(tile, line, (uint)(chunk + 1) / CHUNKS_PER_SEGMENT) >= bound)
         chunk = (chunk + 1) | (CHUNKS_PER_SEGMENT - 1);
     return chunk;
 }
 
-envelope solve_segment(const tile *tile, int line, int segment) {
+IMCL_INLINE envelope solve_segment(const tile *tile, int line, int segment) {
     const int2 range = chunks_between(tile, line, segment, segment + 1);
     const int start = segment * SEGMENT;
     envelope best;

@@ -9,7 +9,7 @@
 #define SWEEP (LINES < 16 ? LINES : 16)
 
 // Turns SWEEP neighbouring bits of a row into costs: one sweep from the left, one from the right.
-void sweep_row(site_word word, int x, cost weight, TILE cost *costs) {
+IMCL_INLINE void sweep_row(site_word word, int x, cost weight, TILE cost *costs) {
     // A row with no site is swept as if full of them, and lifted to NO_SITE.
     const bool is_empty = !word.bits && word.before == NONE_BEFORE && word.after == NONE_AFTER;
     const cost lift = is_empty ? NO_SITE : 0;
@@ -28,7 +28,8 @@ void sweep_row(site_word word, int x, cost weight, TILE cost *costs) {
     }
 }
 
-void fill_from_sites(const tile *tile, place place, const site_map *sites, cost x_weight) {
+IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *sites,
+                                 cost x_weight) {
     const int rows = tile->segments * SEGMENT;
     for (int task = get_local_id(0); task < rows * (LINES / SWEEP); task += GROUP) {
         const int line = LINES > SWEEP ? task / rows * SWEEP : 0, x = place.first_line + line;
@@ -40,13 +41,13 @@ void fill_from_sites(const tile *tile, place place, const site_map *sites, cost 
     }
 }
 
-cost carried_cost(global const uchar *address) {
+IMCL_INLINE cost carried_cost(global const uchar *address) {
     const CARRY carried = *(global const CARRY *)address;
     return as_cost((COST_BITS)((carried & INSIDE_MARK) == INSIDE_MARK ? carried ^ INSIDE_MARK : 0));
 }
 
 // Lines past the image's edge repeat the last one, and are never stored.
-void fill_from_carry(const tile *tile, place place, const imcl_image *carry) {
+IMCL_INLINE void fill_from_carry(const tile *tile, place place, const imcl_image *carry) {
     const int whole = (uint)place.length / SEGMENT, last_line = place.line_count - 1;
     const long step = carry->stride[ALONG];
 #pragma unroll 2

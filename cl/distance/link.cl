@@ -13,16 +13,16 @@ typedef struct {
     int begin, end;
 } span;
 
-int last_site(uint bits, int word, int otherwise) {
+IMCL_INLINE int last_site(uint bits, int word, int otherwise) {
     return bits ? word * WORD_BITS + highest_bit(bits) : otherwise;
 }
 
-int first_site(uint bits, int word, int otherwise) {
+IMCL_INLINE int first_site(uint bits, int word, int otherwise) {
     return bits ? word * WORD_BITS + lowest_bit(bits) : otherwise;
 }
 
 // The span's first and last site.
-int2 ends_of(span span, global const uint *bitmap) {
+IMCL_INLINE int2 ends_of(span span, global const uint *bitmap) {
     int first = NONE_AFTER, last = NONE_BEFORE;
 #pragma unroll 4
     for (int word = span.begin; word < span.end; word++) {

@@ -13,18 +13,18 @@ typedef struct {
     int length, line_count; // as far as they lie in the image
 } place;
 
-place place_of(uint index, int4 size) {
+IMCL_INLINE place place_of(uint index, int4 size) {
     const int sizes[3] = {size.x, size.y, size.z};
     const uint tiles_across = (uint)(sizes[ACROSS] + LINES - 1) / LINES;
     const int first_line = index % tiles_across * LINES;
     return (place){first_line, index / tiles_across, sizes[ALONG], sizes[ACROSS] - first_line};
 }
 
-int coordinate(place place, int line, int position, int axis) {
+IMCL_INLINE int coordinate(place place, int line, int position, int axis) {
     return axis == ALONG ? position : axis == ACROSS ? place.first_line + line : place.third;
 }
 
-global uchar *address(const imcl_image *image, place place, int line, long position) {
+IMCL_INLINE global uchar *address(const imcl_image *image, place place, int line, long position) {
     return image->origin + place.third * image->stride[THIRD] +
            (place.first_line + line) * image->stride[ACROSS] + position * image->stride[ALONG];
 }

@@ -22,23 +22,23 @@ typedef struct {
     int4 size;
 } site_map;
 
-site_word word_at(const site_map *sites, int x, int y, int z) {
+IMCL_INLINE site_word word_at(const site_map *sites, int x, int y, int z) {
     const uint word = (uint)x / WORD_BITS, index = word_index(sites->size, word, y, z);
     return (site_word){sites->bitmap[index], word * WORD_BITS, sites->before[index],
                        sites->after[index]};
 }
 
-int site_at_or_before(site_word word, int x) {
+IMCL_INLINE int site_at_or_before(site_word word, int x) {
     const uint bits = word.bits & (~0u >> (WORD_BITS - 1 - (x - word.start)));
     return bits ? word.start + highest_bit(bits) : word.before;
 }
 
-int site_at_or_after(site_word word, int x) {
+IMCL_INLINE int site_at_or_after(site_word word, int x) {
     const uint bits = word.bits >> (x - word.start);
     return bits ? x + lowest_bit(bits) : word.after;
 }
 
-int nearest_site(site_word word, int x) {
+IMCL_INLINE int nearest_site(site_word word, int x) {
     const int before = site_at_or_before(word, x), after = site_at_or_after(word, x);
     return x - before <= after - x ? before : after;
 }

@@ -20,14 +20,14 @@ typedef struct {
 
 // One Newton step rounds the root correctly, or all but, on any device, and is faster than asking
 // for correct rounding. The tiny term keeps 0 from dividing, and vanishes from any other cost.
-DISTANCE root_of(DISTANCE square) {
+IMCL_INLINE DISTANCE root_of(DISTANCE square) {
     if (sizeof square == 8)
         return sqrt(square);
     const DISTANCE inverse = rsqrt(square + 1e-20f), guess = square * inverse;
     return fma(fma(-guess, guess, square), 0.5f * inverse, guess);
 }
 
-bool is_stored(run run, const envelope *best, int i) {
+IMCL_INLINE bool is_stored(run run, const envelope *best, int i) {
     return i < run.count && !(IS_INSIDE && best->least[i] == 0);
 }
 
@@ -37,7 +37,8 @@ bool is_stored(run run, const envelope *best, int i) {
 #define STORED CARRY
 #endif
 
-void store_values(const imcl_image *image, run run, const envelope *best, const STORED *values) {
+IMCL_INLINE void store_values(const imcl_image *image, run run, const envelope *best,
+                              const STORED *values) {
     global uchar *to = address(image, run.place, run.line, opaque(run.start));
     if (IS_CONTIGUOUS && !IS_INSIDE && run.count == SEGMENT &&
         image->stride[ALONG] == sizeof(STORED) && (size_t)to % (CHUNK * sizeof(STORED)) == 0) {
@@ -54,13 +55,13 @@ void store_values(const imcl_image *image, run run, const envelope *best, const 
 
 #if IS_LAST
 // One site gives a finite cost to its whole line.
-bool has_sites(const envelope *best) {
+IMCL_INLINE bool has_sites(const envelope *best) {
     return best->least[0] < NO_SITE;
 }
 
 // Follows the winners back through the passes: z gives y, and y gives x. Each step's loads are
 // issued together, so that their waits overlap.
-void store_nearest(const outputs *out, run run, const envelope *best) {
+IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best) {
     int site[SEGMENT][3];
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
@@ -90,7 +91,7 @@ void store_nearest(const outputs *out, run run, const envelope *best) {
     }
 }
 
-void store_segment(const outputs *out, run run, const envelope *best) {
+IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best) {
     const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites(best) ? out->scale : INFINITY);
     DISTANCE distances[SEGMENT];
 #pragma unroll
@@ -104,7 +105,7 @@ void store_segment(const outputs *out, run run, const envelope *best) {
         store_nearest(out, run, best);
 }
 #else
-void store_segment(const outputs *out, run run, const envelope *best) {
+IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best) {
     CARRY carries[SEGMENT];
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++)

@@ -37,25 +37,25 @@ typedef struct {
     cost weight; // of one step along a line
 } tile;
 
-tile open_tile(TILE cost4 *memory, int length, cost weight) {
+IMCL_INLINE tile open_tile(TILE cost4 *memory, int length, cost weight) {
     const int segments = (uint)(length + SEGMENT - 1) / SEGMENT;
     TILE cost *floors = (TILE cost *)(memory + segments * SEGMENT_PITCH);
     return (tile){memory, floors, (TILE ushort *)(floors + segments * LINES), segments, weight};
 }
 
-TILE cost4 *chunk_at(const tile *tile, int line, int chunk) {
+IMCL_INLINE TILE cost4 *chunk_at(const tile *tile, int line, int chunk) {
     return tile->chunks + (chunk * PITCH + (int)((uint)chunk / CHUNKS_PER_SEGMENT) * GAP + line);
 }
 
-TILE cost4 *chunk_in(const tile *tile, int line, int segment, int index) {
+IMCL_INLINE TILE cost4 *chunk_in(const tile *tile, int line, int segment, int index) {
     return tile->chunks + (segment * SEGMENT_PITCH + line) + index * PITCH;
 }
 
-cost floor_of(const tile *tile, int line, int segment) {
+IMCL_INLINE cost floor_of(const tile *tile, int line, int segment) {
     return tile->floors[segment * LINES + line];
 }
 
-TILE cost *cost_at(const tile *tile, int line, int position) {
+IMCL_INLINE TILE cost *cost_at(const tile *tile, int line, int position) {
     return (TILE cost *)chunk_at(tile, line, (uint)position / CHUNK) + (uint)position % CHUNK;
 }
 
