@@ -3,6 +3,7 @@
 #ifndef IMCL_DISTANCE_ENVELOPE_CL
 #define IMCL_DISTANCE_ENVELOPE_CL
 
+#include "imcl/common/simd.cl"
 #include "imcl/distance/anchors.cl"
 
 typedef struct {
@@ -10,36 +11,50 @@ typedef struct {
     int winner[SEGMENT]; // only for nearest sites; a chunk at first, and in the end a position
 } envelope;
 
-// The least that a chunk offers position i of a segment, plus BIAS(i). `steps` leads from the
+typedef WIDE(COST) costs;
+
+IMCL_INLINE costs lower_each(costs a, costs b) {
+    return WIDE(as_cost)(min(WIDE(as_cost_bits)(a), WIDE(as_cost_bits)(b)));
+}
+
+// The least that a chunk offers positions i of a segment, plus BIAS(i). `steps` leads from the
 // segment's start to the chunk's. What does not depend on i is computed once, by the compiler.
 #if IS_WEIGHTED
 #define BIAS(i) 0
 
-IMCL_INLINE cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
-    return lowest_of(chunk +
-                     (cost4)(cost_of(steps + (0 - i), weight), cost_of(steps + (1 - i), weight),
-                             cost_of(steps + (2 - i), weight), cost_of(steps + (3 - i), weight)));
+IMCL_INLINE costs offer_over(costs way, cost candidate, cost weight) {
+    return candidate + weight * way * way;
+}
+
+IMCL_INLINE costs offer_to(costs i, cost4 chunk, offset steps, cost weight) {
+    return lower_each(lower_each(offer_over(steps + (0 - i), chunk.x, weight),
+                                 offer_over(steps + (1 - i), chunk.y, weight)),
+                      lower_each(offer_over(steps + (2 - i), chunk.z, weight),
+                                 offer_over(steps + (3 - i), chunk.w, weight)));
 }
 #else
 // Exact costs can be regrouped. In (steps - i)^2 the i^2 is the same for every candidate, so it is
 // left out; the rest is linear in i, and two candidates share one multiplication.
 #define BIAS(i) (SEGMENT * SEGMENT - (i) * (i))
 
-IMCL_INLINE cost offer_to(int i, cost4 chunk, offset steps, cost weight) {
+IMCL_INLINE costs offer_to(costs i, cost4 chunk, offset steps, cost weight) {
     const cost4 at_start = chunk + costs_from(steps, weight) + BIAS(0);
     const cost left_slope = opaque(-steps), right_slope = opaque(-steps - 2);
-    return lower(lower(at_start.x, at_start.y - 2 * i) + left_slope * (2 * i),
-                 lower(at_start.z, at_start.w - 2 * i) + right_slope * (2 * i));
+    return lower_each(lower_each(at_start.x, at_start.y - 2 * i) + left_slope * (2 * i),
+                      lower_each(at_start.z, at_start.w - 2 * i) + right_slope * (2 * i));
 }
 #endif
 
 IMCL_INLINE void offer_chunk(envelope *best, cost4 candidates, int chunk, int start, cost weight) {
     const offset steps = opaque(chunk * CHUNK - start);
 #pragma unroll
-    for (int i = 0; i < SEGMENT; i++) {
-        const cost offered = offer_to(i, candidates, steps, weight);
-        best->winner[i] = offered < best->least[i] ? chunk : best->winner[i];
-        best->least[i] = lower(best->least[i], offered);
+    for (int i = 0; i < SEGMENT; i += SIMD) {
+        const costs offered = offer_to((cost)i + WIDE_COUNT(costs), candidates, steps, weight);
+        const costs least = WIDE_LOAD(best->least + i);
+        const WIDE(int) winner = WIDE_LOAD(best->winner + i);
+        WIDE_STORE(WIDE(convert_int)(offered < least) ? (WIDE(int))chunk : winner,
+                   best->winner + i);
+        WIDE_STORE(lower_each(least, offered), best->least + i);
     }
 }
 

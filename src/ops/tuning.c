@@ -3,9 +3,9 @@
 // The GPU's row stays within what every vendor allows.
 // clang-format off
 static const imcl_tuning tunings[] = {
-    //                   group  tile_group  tile_lines  segment  heavy  radix_bits  first_anchors
-    [IMCL_SHAPES_GPU] = {256,   256,        16,         16,      8,     3,          32},
-    [IMCL_SHAPES_CPU] = {64,    1,          16,         16,      8,     2,          16},
+    //                   group  tile_group  simd  lines  segment  heavy  radix_bits  first_anchors
+    [IMCL_SHAPES_GPU] = {256,   256,        1,    16,    16,      8,     3,          32},
+    [IMCL_SHAPES_CPU] = {64,    1,          16,   16,    16,      16,    2,          16},
 };
 // clang-format on
 

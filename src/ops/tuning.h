@@ -9,6 +9,7 @@
 typedef struct imcl_tuning {
     int group;      // items per group, where items work alone
     int tile_group; // items per group, where they share a tile
+    int simd;       // values that such an item computes at once: 1, or 4 to 16
     int tile_lines; // lines per tile, if they fit
 
     // Of the distance transform: see cl/distance/anchors.cl.

@@ -47,6 +47,7 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
     imcl_define(&defines, "GROUP", tiling->group);
     imcl_define(&defines, "LINES", tiling->lines);
     imcl_define(&defines, "SEGMENT", tiling->segment);
+    imcl_define(&defines, "SIMD", tiling->simd);
     imcl_define(&defines, "PITCH", tiling->pitch);
     imcl_define(&defines, "GAP", tiling->gap);
     imcl_define(&defines, "RADIX_BITS", tiling->radix_bits);

@@ -141,6 +141,7 @@ imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
         .first_anchors = tuning.first_anchors,
         .segment = imcl_power_of_two(length < CHUNK ? CHUNK : length,
                                      is_heavy ? tuning.heavy_segment : tuning.segment)};
+    tiling.simd = (int)imcl_min(tuning.simd, tiling.segment);
     const int64_t width = plan->size[tiling.across];
 
     // Short lines come in greater numbers, so that every item has a segment to solve.

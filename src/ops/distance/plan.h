@@ -22,7 +22,7 @@ typedef struct imcl_distance_linking {
 // How pass 1 or 2 cuts the image into tiles: see cl/distance/tile.cl.
 typedef struct imcl_distance_tiling {
     int across;
-    int group, lines, segment, pitch, gap, radix_bits, first_anchors;
+    int group, lines, segment, simd, pitch, gap, radix_bits, first_anchors;
     bool is_local; // else a line is too long, and tiles lie in scratch memory
     size_t tile_bytes;
     uint32_t tile_chunks;
