@@ -21,29 +21,46 @@ IMCL_INLINE int first_site(uint bits, int word, int otherwise) {
     return bits ? word * WORD_BITS + lowest_bit(bits) : otherwise;
 }
 
-// The span's first and last site.
-IMCL_INLINE int2 ends_of(span span, global const uint *bitmap) {
-    int first = NONE_AFTER, last = NONE_BEFORE;
-#pragma unroll 4
+typedef struct {
+    int first, last;
+} ends;
+
+IMCL_INLINE ends ends_of(span span, global const uint *bitmap) {
+    ends found = {NONE_AFTER, NONE_BEFORE};
     for (int word = span.begin; word < span.end; word++) {
         const uint bits = bitmap[span.base + word * span.step];
-        first = min(first, first_site(bits, word, first));
-        last = last_site(bits, word, last);
+        found.first = min(found.first, first_site(bits, word, found.first));
+        found.last = last_site(bits, word, found.last);
     }
-    return (int2)(first, last);
+    return found;
 }
 
-// Where no site is known yet, looks for one among the `ends` on that side of number `own`.
-#define LOOK_AROUND(ends, own, count, previous, next)                                              \
-    for (int other = (own)-1; other >= 0 && previous == NONE_BEFORE; other--)                      \
-        previous = (ends)[other].y;                                                                \
-    for (int other = (own) + 1; other < (count) && next == NONE_AFTER; other++)                    \
-    next = (ends)[other].x
+// Where no site is known yet, looks for one among `all` the ends on that side of number `own`.
+// It is a macro because they may be local or global.
+#define LOOK_AROUND(all, pitch, own, count, previous, next)                                        \
+    do {                                                                                           \
+        for (int other = (own)-1; other >= 0 && previous == NONE_BEFORE; other--)                  \
+            previous = (all)[other * (pitch)].last;                                                \
+        for (int other = (own) + 1; other < (count) && next == NONE_AFTER; other++)                \
+            next = (all)[other * (pitch)].first;                                                   \
+    } while (0)
+
+IMCL_INLINE void write_links(span span, global const uint *restrict bitmap, int previous, int next,
+                             global int *restrict before, global int *restrict after) {
+#pragma unroll 4
+    for (int up = span.begin, down = span.end - 1; up < span.end; up++, down--) {
+        const uint rising = span.base + up * span.step, falling = span.base + down * span.step;
+        before[rising] = previous;
+        after[falling] = next;
+        previous = last_site(bitmap[rising], up, previous);
+        next = first_site(bitmap[falling], down, next);
+    }
+}
 
 // With `flip` set, the sites and the other voxels first change places.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-distance_link(global uint *restrict bitmap, global int *restrict before, global int *restrict after,
-              global int2 *restrict piece_ends, int4 size, int pieces, int only_notes, int flip) {
+distance_link(global uint *bitmap, global int *before, global int *after, global ends *piece_ends,
+              int4 size, int pieces, int only_notes, int flip) {
     const int slot = get_local_id(0) % ROWS, member = get_local_id(0) / ROWS;
     const uint group = get_group_id(0), piece = group % pieces;
     const uint row = group / pieces * ROWS + slot, z = row / size.y;
@@ -57,27 +74,23 @@ distance_link(global uint *restrict bitmap, global int *restrict before, global 
         bitmap[span.base + word * span.step] ^= bits_inside(size, word);
 
     int previous = NONE_BEFORE, next = NONE_AFTER;
+    const ends own = TEAM > 1 || only_notes ? ends_of(span, bitmap) : (ends){0, 0};
 #if TEAM > 1
-    local int2 span_ends[ROWS][TEAM + 1]; // one spare, to spread the rows over the banks
-    span_ends[slot][member] = ends_of(span, bitmap);
+    // Flat, because PoCL 5 gives every item the same row of a 2D array after the barrier.
+    local ends span_ends[GROUP];
+    span_ends[get_local_id(0)] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
-    LOOK_AROUND(span_ends[slot], member, TEAM, previous, next);
+    LOOK_AROUND(span_ends + slot, ROWS, member, TEAM, previous, next);
+#endif
+    if (words == 0)
+        return;
     if (only_notes) {
         if (member == 0)
-            ((global int *)piece_ends)[2 * group] = min(span_ends[slot][member].x, next);
+            piece_ends[row * pieces + piece].first = min(own.first, next);
         if (member == TEAM - 1)
-            ((global int *)piece_ends)[2 * group + 1] = max(span_ends[slot][member].y, previous);
+            piece_ends[row * pieces + piece].last = max(own.last, previous);
         return;
     }
-    LOOK_AROUND(piece_ends + (group - piece), (int)piece, pieces, previous, next);
-#endif
-
-#pragma unroll 4
-    for (int up = span.begin, down = span.end - 1; up < span.end; up++, down--) {
-        const uint rising = span.base + up * span.step, falling = span.base + down * span.step;
-        before[rising] = previous;
-        after[falling] = next;
-        previous = last_site(bitmap[rising], up, previous);
-        next = first_site(bitmap[falling], down, next);
-    }
+    LOOK_AROUND(piece_ends + row * pieces, 1, (int)piece, pieces, previous, next);
+    write_links(span, bitmap, previous, next, before, after);
 }

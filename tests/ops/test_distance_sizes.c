@@ -80,7 +80,7 @@ static void work_that_takes_several_launches_is_right(void **state) {
     params.max_group_size = 2;
     params.max_local_bytes = 100;
     imcl_context *context = context_beside(*state, &params);
-    check_size(context, imcl_layout_1d(IMCL_U8, 600000), false);
+    check_size(context, imcl_layout_2d(IMCL_U8, 600000, 3), false);
     check_size(context, imcl_layout_3d(IMCL_U8, 100, 90, 80), false);
     imcl_context_release(context);
 }

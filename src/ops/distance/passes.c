@@ -10,17 +10,19 @@ static cl_int4 size_of(const imcl_distance_plan *plan) {
 
 static imcl_status launch_links(const imcl_distance_job *job) {
     const imcl_distance_linking linking = imcl_distance_make_linking(job->context, &job->plan);
-    const size_t pieces = (size_t)(job->plan.size[1] * job->plan.size[2] * linking.pieces);
+    const int64_t rows = job->plan.size[1] * job->plan.size[2];
     cl_mem piece_ends = NULL;
     if (linking.pieces > 1)
-        IMCL_TRY(imcl_scratch(job->context, pieces * sizeof(cl_int2), &piece_ends));
+        IMCL_TRY(imcl_scratch(job->context, (size_t)(rows * linking.pieces) * sizeof(cl_int2),
+                              &piece_ends));
 
     imcl_defines defines = {""};
     imcl_define(&defines, "GROUP", linking.group);
     imcl_define(&defines, "TEAM", linking.team);
     const imcl_kernel kernel = {"#include \"imcl/distance/link.cl\"", defines.text,
                                 "distance_link"};
-    const imcl_grid grid = {{pieces * (size_t)linking.team}, {(size_t)linking.group}};
+    const int64_t groups = imcl_divide_up(rows, linking.group / linking.team) * linking.pieces;
+    const imcl_grid grid = {{(size_t)(groups * linking.group)}, {(size_t)linking.group}};
     const cl_int4 sizes = size_of(&job->plan);
     const int launches = linking.pieces > 1 ? 2 : 1;
     for (int launch = 0; launch < launches; launch++) {

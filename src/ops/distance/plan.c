@@ -99,10 +99,12 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
 
 imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
                                                  const imcl_distance_plan *plan) {
-    const int group = imcl_tuning_for(context).group;
+    const imcl_tuning tuning = imcl_tuning_for(context);
     const int64_t spans = imcl_divide_up(plan->size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);
-    const int64_t pieces = group > 1 ? imcl_min(imcl_divide_up(spans, group), MAX_PIECES) : 1;
-    return (imcl_distance_linking){group, imcl_power_of_two(spans, group), (int)pieces};
+    return (imcl_distance_linking){
+        .group = tuning.group,
+        .team = imcl_power_of_two(spans, tuning.tile_group),
+        .pieces = (int)imcl_min(imcl_divide_up(spans, tuning.group), MAX_PIECES)};
 }
 
 // Pass 1 takes its lines from the bits of one word. Pass 2 follows memory, unless that is too thin.
