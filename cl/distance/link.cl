@@ -5,8 +5,6 @@
 // takes two launches, and the first only notes each piece's first and last site in `piece_ends`.
 #include "imcl/distance/sites.cl"
 
-#define ROWS (GROUP / TEAM)
-
 // Word w of the row is at base + w * step.
 typedef struct {
     uint base, step;
@@ -58,10 +56,11 @@ IMCL_INLINE void write_links(span span, global const uint *restrict bitmap, int 
 }
 
 // With `flip` set, the sites and the other voxels first change places.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+kernel __attribute__((reqd_work_group_size(ROWS, TEAM, 1))) void
 distance_link(global uint *bitmap, global int *before, global int *after, global ends *piece_ends,
               int4 size, int pieces, int only_notes, int flip) {
-    const int slot = get_local_id(0) % ROWS, member = get_local_id(0) / ROWS;
+    const size_t slot = get_local_id(0);
+    const int member = get_local_id(1);
     const uint group = get_group_id(0), piece = group % pieces;
     const uint row = group / pieces * ROWS + slot, z = row / size.y;
     const int words = z < size.z ? words_per_row(size) : 0;
@@ -76,9 +75,8 @@ distance_link(global uint *bitmap, global int *before, global int *after, global
     int previous = NONE_BEFORE, next = NONE_AFTER;
     const ends own = TEAM > 1 || only_notes ? ends_of(span, bitmap) : (ends){0, 0};
 #if TEAM > 1
-    // Flat, because PoCL 5 gives every item the same row of a 2D array after the barrier.
-    local ends span_ends[GROUP];
-    span_ends[get_local_id(0)] = own;
+    local ends span_ends[TEAM * ROWS];
+    span_ends[member * ROWS + slot] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     LOOK_AROUND(span_ends + slot, ROWS, member, TEAM, previous, next);
 #endif

@@ -15,7 +15,8 @@ typedef enum imcl_log_level {
 // Runs on the thread of the call that logs. It must not call imcl.
 typedef void imcl_log_fn(void *user, imcl_log_level level, const char *message);
 
-// Which kind of device the kernels' block sizes suit. Any choice is correct on any device.
+// Which kind of device the kernels' block sizes suit. AUTO follows the device; the others
+// are for testing.
 typedef enum imcl_shapes { IMCL_SHAPES_AUTO, IMCL_SHAPES_GPU, IMCL_SHAPES_CPU } imcl_shapes;
 
 typedef struct imcl_context_params {

@@ -17,12 +17,13 @@ static imcl_status launch_links(const imcl_distance_job *job) {
                               &piece_ends));
 
     imcl_defines defines = {""};
-    imcl_define(&defines, "GROUP", linking.group);
+    imcl_define(&defines, "ROWS", linking.rows);
     imcl_define(&defines, "TEAM", linking.team);
     const imcl_kernel kernel = {"#include \"imcl/distance/link.cl\"", defines.text,
                                 "distance_link"};
-    const int64_t groups = imcl_divide_up(rows, linking.group / linking.team) * linking.pieces;
-    const imcl_grid grid = {{(size_t)(groups * linking.group)}, {(size_t)linking.group}};
+    const int64_t groups = imcl_divide_up(rows, linking.rows) * linking.pieces;
+    const imcl_grid grid = {{(size_t)(groups * linking.rows), (size_t)linking.team},
+                            {(size_t)linking.rows, (size_t)linking.team}};
     const cl_int4 sizes = size_of(&job->plan);
     const int launches = linking.pieces > 1 ? 2 : 1;
     for (int launch = 0; launch < launches; launch++) {

@@ -101,9 +101,10 @@ imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
                                                  const imcl_distance_plan *plan) {
     const imcl_tuning tuning = imcl_tuning_for(context);
     const int64_t spans = imcl_divide_up(plan->size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);
+    const int team = imcl_power_of_two(spans, tuning.tile_group);
     return (imcl_distance_linking){
-        .group = tuning.group,
-        .team = imcl_power_of_two(spans, tuning.tile_group),
+        .rows = tuning.group / team,
+        .team = team,
         .pieces = (int)imcl_min(imcl_divide_up(spans, tuning.group), MAX_PIECES)};
 }
 

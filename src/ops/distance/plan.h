@@ -16,7 +16,8 @@ typedef struct imcl_distance_plan {
 
 // How pass 0 shares out each row: see cl/distance/link.cl.
 typedef struct imcl_distance_linking {
-    int group, team, pieces;
+    int rows, team; // the shape of a group
+    int pieces;
 } imcl_distance_linking;
 
 // How pass 1 or 2 cuts the image into tiles: see cl/distance/tile.cl.
