@@ -1,42 +1,7 @@
 // Packs a mask into a bitmap, one word for each item.
 //
-// PIXEL is the unsigned type as wide as the mask's. A float is tested by its bits less the sign, so
-// no fp64 is needed, and denormals are not flushed.
-// AXIS_X, _Y and _Z order its axes. Items go down BAND rows before they move along them.
-#include "imcl/common/bitmap.cl"
-#include "imcl/common/image.cl"
-
-IMCL_INLINE uint is_set(PIXEL pixel) {
-    return (PIXEL)(pixel << IS_FLOAT) != 0;
-}
-
-#define PER_LONG (8 / sizeof(PIXEL))
-
-IMCL_INLINE uint pack_long(ulong pixels) {
-    uint bits = 0;
-#pragma unroll
-    for (int i = 0; i < PER_LONG; i++)
-        bits |= is_set(pixels >> (8 * sizeof(PIXEL) * i)) << i;
-    return bits;
-}
-
-IMCL_INLINE uint pack_aligned(global const ulong2 *blocks) {
-    uint bits = 0;
-#pragma unroll
-    for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
-        const ulong2 block = blocks[i];
-        bits |= (pack_long(block.x) | pack_long(block.y) << PER_LONG) << (2 * PER_LONG * i);
-    }
-    return bits;
-}
-
-IMCL_INLINE uint pack_strided(global const uchar *first, long stride, int count) {
-    uint bits = 0;
-#pragma unroll 8
-    for (int i = 0; i < count; i++)
-        bits |= is_set(*(global const PIXEL *)(first + i * stride)) << i;
-    return bits;
-}
+// AXIS_X, _Y and _Z order the mask's axes. Items go down BAND rows before they move along them.
+#include "imcl/common/pack.cl"
 
 // Sets the bits of the non-zero pixels or, with `flip` all ones, of the zero pixels.
 kernel void pack_mask(IMCL_IMAGE(input), global uint *bitmap, uint flip) {
@@ -50,9 +15,6 @@ kernel void pack_mask(IMCL_IMAGE(input), global uint *bitmap, uint flip) {
 
     global const uchar *first = IMCL_ADDRESS(mask, word * WORD_BITS, y, z);
     const uint inside = bits_inside(size, word);
-    const bool is_aligned =
-        inside == ~0u && mask.stride[0] == sizeof(PIXEL) && (size_t)first % sizeof(ulong2) == 0;
-    const uint bits = is_aligned ? pack_aligned((global const ulong2 *)first)
-                                 : pack_strided(first, mask.stride[0], popcount(inside));
+    const uint bits = pack_word(first, mask.stride[0], popcount(inside)).set;
     bitmap[word_index(size, word, y, z)] = (bits ^ flip) & inside;
 }

@@ -10,13 +10,17 @@
 #define IMCL_H
 
 #include "imcl/context.h"
+#include "imcl/contours.h"
 #include "imcl/convert.h"
 #include "imcl/device.h"
 #include "imcl/distance.h"
 #include "imcl/image.h"
 #include "imcl/kernel.h"
+#include "imcl/label.h"
 #include "imcl/layout.h"
 #include "imcl/profile.h"
+#include "imcl/selection.h"
+#include "imcl/statistics.h"
 #include "imcl/status.h"
 
 #endif

@@ -14,6 +14,7 @@ typedef enum imcl_status {
     IMCL_ERROR_MEMORY,      // out of host or device memory
     IMCL_ERROR_BUILD,       // a program did not compile
     IMCL_ERROR_DEVICE,      // the driver or the device failed
+    IMCL_ERROR_OVERFLOW,    // a result does not fit the output's type
 } imcl_status;
 
 // The cause of this thread's latest failure, with its values; "" before the first.

@@ -1,17 +1,33 @@
 #include "ops/check.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+imcl_status imcl_check_input(const char *operation, const char *role, const imcl_image *input) {
+    IMCL_TRY(imcl_image_check(imcl_image_context(input), operation, role, input, IMCL_READ));
+    if (input->layout.channels != 1)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "%s: %s has %d channels; pick one with imcl_image_channel", operation,
+                         role, input->layout.channels);
+    return IMCL_OK;
+}
+
+imcl_status imcl_check_beside(const char *operation, const char *role, const imcl_image *image,
+                              const imcl_image *input, imcl_access access) {
+    IMCL_TRY(imcl_image_check(imcl_image_context(input), operation, role, image, access));
+    const imcl_layout *own = &image->layout, *in = &input->layout;
+    if (memcmp(own->size, in->size, sizeof in->size) != 0)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s, input is %s", operation, role,
+                         imcl_layout_size_text(own).text, imcl_layout_size_text(in).text);
+    return IMCL_OK;
+}
 
 imcl_status imcl_check_output(const char *operation, const char *role, const imcl_image *output,
                               const imcl_image *input, int channels) {
-    IMCL_TRY(imcl_image_check(imcl_image_context(input), operation, role, output, IMCL_DISCARD));
-    const imcl_layout *out = &output->layout, *in = &input->layout;
-    if (memcmp(out->size, in->size, sizeof in->size) != 0)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s, input is %s", operation, role,
-                         imcl_layout_size_text(out).text, imcl_layout_size_text(in).text);
-    if (out->channels != channels)
+    IMCL_TRY(imcl_check_beside(operation, role, output, input, IMCL_DISCARD));
+    if (output->layout.channels != channels)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s has %d channels and needs %d", operation,
-                         role, out->channels, channels);
+                         role, output->layout.channels, channels);
     return IMCL_OK;
 }
 
@@ -21,5 +37,21 @@ imcl_status imcl_check_computable(const char *operation, const char *role,
     if (image->layout.type == IMCL_F64 && !device->has_fp64)
         return IMCL_FAIL(IMCL_ERROR_UNSUPPORTED, "%s: %s is f64, and %s has no fp64; use f32",
                          operation, role, device->name);
+    return IMCL_OK;
+}
+
+imcl_status imcl_check_integer(const char *operation, const char *role, const imcl_image *image) {
+    if (imcl_type_is_float(image->layout.type))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; labels must have an integer type",
+                         operation, role, imcl_type_name(image->layout.type));
+    return IMCL_OK;
+}
+
+imcl_status imcl_check_count(const char *operation, uint64_t count, const imcl_image *labels) {
+    const imcl_type type = labels->layout.type;
+    if (count > imcl_type_max(type))
+        return IMCL_FAIL(IMCL_ERROR_OVERFLOW,
+                         "%s: there are %" PRIu64 " labels; output is %s, which ends at %" PRIu64,
+                         operation, count, imcl_type_name(type), imcl_type_max(type));
     return IMCL_OK;
 }

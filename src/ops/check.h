@@ -4,11 +4,23 @@
 
 #include "runtime/image.h"
 
+// `input` can be read now, and has one channel.
+imcl_status imcl_check_input(const char *operation, const char *role, const imcl_image *input);
+
+// `image` can be used now for `access`, and has the context and sizes of `input`.
+imcl_status imcl_check_beside(const char *operation, const char *role, const imcl_image *image,
+                              const imcl_image *input, imcl_access access);
+
 // `output` can be written now, and has the context and sizes of `input`, and `channels` channels.
 imcl_status imcl_check_output(const char *operation, const char *role, const imcl_image *output,
                               const imcl_image *input, int channels);
 
 // The device can compute with the image's type.
 imcl_status imcl_check_computable(const char *operation, const char *role, const imcl_image *image);
+
+imcl_status imcl_check_integer(const char *operation, const char *role, const imcl_image *image);
+
+// The type of `labels` can number so many.
+imcl_status imcl_check_count(const char *operation, uint64_t count, const imcl_image *labels);
 
 #endif

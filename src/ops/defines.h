@@ -8,8 +8,11 @@ typedef struct imcl_defines {
     char text[1024];
 } imcl_defines;
 
+// `value` is not negative.
 void imcl_define(imcl_defines *defines, const char *name, int value);
 void imcl_define_type(imcl_defines *defines, const char *name, imcl_type type);
+// PIXEL and IS_FLOAT, for cl/common/pack.cl.
+void imcl_define_mask(imcl_defines *defines, imcl_type type);
 // AXIS_X, AXIS_Y and AXIS_Z, for IMCL_OPEN_AXES.
 void imcl_define_axes(imcl_defines *defines, const int axes[3]);
 

@@ -28,8 +28,7 @@ imcl_status imcl_pack(imcl_image *mask, const int axes[3], bool of_zeros, cl_mem
 
     imcl_defines defines = {""};
     imcl_define_axes(&defines, axes);
-    imcl_define_type(&defines, "PIXEL", imcl_type_bits(layout->type));
-    imcl_define(&defines, "IS_FLOAT", layout->type == IMCL_F32 || layout->type == IMCL_F64);
+    imcl_define_mask(&defines, layout->type);
     imcl_define(&defines, "BAND", band);
     const imcl_kernel kernel = {"#include \"imcl/pack.cl\"", defines.text, "pack_mask"};
     const imcl_arg args[] = {imcl_arg_image(mask, IMCL_READ), imcl_arg_buffer(bitmap),

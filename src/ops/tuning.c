@@ -1,13 +1,46 @@
 #include "ops/tuning.h"
 
 // The GPU's row stays within what every vendor allows.
-// clang-format off
 static const imcl_tuning tunings[] = {
-    //                   group  tile_group  simd  lines  segment  heavy  radix_bits  first_anchors
-    [IMCL_SHAPES_GPU] = {256,   256,        1,    16,    16,      8,     3,          32},
-    [IMCL_SHAPES_CPU] = {64,    1,          16,   16,    16,      16,    2,          16},
+    [IMCL_SHAPES_GPU] = {.group = 256,
+                         .tile_group = 256,
+                         .simd = 1,
+                         .tile_lines = 16,
+                         .segment = 16,
+                         .heavy_segment = 8,
+                         .radix_bits = 3,
+                         .first_anchors = 32,
+                         .tile_words = 256,
+                         .word_aspect = 4,
+                         .chunk = 256,
+                         .shares = 4,
+                         .sibling_bits = 5,
+                         .paint_words = 256,
+                         .span = 4,
+                         .quads = 4,
+                         .patch_blocks = 1024,
+                         .cache_slots = 64,
+                         .cache_bytes = 16384},
+    [IMCL_SHAPES_CPU] = {.group = 64,
+                         .tile_group = 1,
+                         .simd = 16,
+                         .tile_lines = 16,
+                         .segment = 16,
+                         .heavy_segment = 16,
+                         .radix_bits = 2,
+                         .first_anchors = 16,
+                         .tile_words = 2048,
+                         .word_aspect = 4,
+                         .chunk = 4096,
+                         .shares = 1,
+                         .sibling_bits = 6,
+                         .paint_words = 128,
+                         .span = 16,
+                         .quads = 4,
+                         .patch_blocks = 4096,
+                         .cache_slots = 128,
+                         .cache_bytes = 32768},
 };
-// clang-format on
 
 static int within(int group, size_t limit) {
     while ((size_t)group > limit)
@@ -44,4 +77,26 @@ imcl_status imcl_launch_items(imcl_context *context, const imcl_kernel *kernel, 
         status = imcl_launch(context, kernel, &grid, args, arg_count);
     } while (imcl_tuning_should_retry(context, status));
     return status;
+}
+
+imcl_status imcl_launch_groups(imcl_context *context, const imcl_kernel *kernel, int64_t groups,
+                               int group, const imcl_arg *args, size_t arg_count) {
+    const imcl_grid grid = {{(size_t)(groups * group)}, {(size_t)group}};
+    return imcl_launch(context, kernel, &grid, args, arg_count);
+}
+
+int64_t imcl_shape_tile(const int64_t size[3], const int weights[3], int cells, int tile[3]) {
+    tile[0] = tile[1] = tile[2] = 1;
+    for (; cells > 1; cells /= 2) {
+        int best = 0, shortest = INT32_MAX;
+        for (int axis = 0; axis < 3; axis++) {
+            if (tile[axis] < size[axis] && weights[axis] * tile[axis] < shortest) {
+                best = axis;
+                shortest = weights[axis] * tile[axis];
+            }
+        }
+        tile[best] *= 2;
+    }
+    return imcl_divide_up(size[0], tile[0]) * imcl_divide_up(size[1], tile[1]) *
+           imcl_divide_up(size[2], tile[2]);
 }

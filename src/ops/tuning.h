@@ -15,6 +15,16 @@ typedef struct imcl_tuning {
     // Of the distance transform: see cl/distance/anchors.cl.
     int segment, heavy_segment; // at most 16; the second where an output takes more registers
     int radix_bits, first_anchors;
+
+    // Of labelling: see cl/label/.
+    int tile_words, word_aspect; // a tile is about word_aspect times as high as it has words across
+    int chunk;                   // at most 4096, and at least tile_group
+    int shares;                  // in 2D; the faces of 3D tiles keep a device busy as they are
+    int sibling_bits, paint_words, span;
+
+    // Of statistics: see cl/regions/.
+    int quads; // at most 8
+    int patch_blocks, cache_slots, cache_bytes;
 } imcl_tuning;
 
 imcl_tuning imcl_tuning_for(const imcl_context *context);
@@ -23,9 +33,30 @@ imcl_tuning imcl_tuning_for(const imcl_context *context);
 // context's groups, and says to plan and launch again.
 bool imcl_tuning_should_retry(imcl_context *context, imcl_status status);
 
+// Like IMCL_TRY, for a call that plans its groups anew each time.
+#define IMCL_RETRY(context, call)                                                                  \
+    do {                                                                                           \
+        imcl_status retried = IMCL_OK;                                                             \
+        while (imcl_tuning_should_retry(context, retried = (call)))                                \
+            continue;                                                                              \
+        IMCL_TRY(retried);                                                                         \
+    } while (0)
+
 // Launches a kernel whose items work alone, along one axis, in groups that suit the device.
 imcl_status imcl_launch_items(imcl_context *context, const imcl_kernel *kernel, int64_t items,
                               const imcl_arg *args, size_t arg_count);
+
+// Launches `groups` groups of `group` items, along one axis.
+imcl_status imcl_launch_groups(imcl_context *context, const imcl_kernel *kernel, int64_t groups,
+                               int group, const imcl_arg *args, size_t arg_count);
+
+// Shapes a tile of `cells` cells, a power of two, whose sides times their weights are about equal,
+// and no longer than they need be. It returns how many tiles cover `size`.
+int64_t imcl_shape_tile(const int64_t size[3], const int weights[3], int cells, int tile[3]);
+
+static inline int64_t imcl_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
 
 static inline int64_t imcl_min(int64_t a, int64_t b) {
     return a < b ? a : b;

@@ -3,6 +3,7 @@
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void imcl_storage_retain(imcl_storage *storage) {
     atomic_fetch_add(&storage->references, 1);
@@ -143,6 +144,14 @@ bool imcl_images_overlap(const imcl_image *a, const imcl_image *b) {
     cl_mem a_memory = NULL, b_memory = NULL;
     const int64_t distance = locate(b, &b_memory) - locate(a, &a_memory);
     return a_memory == b_memory && imcl_layouts_overlap(&a->layout, &b->layout, distance);
+}
+
+bool imcl_images_coincide(const imcl_image *a, const imcl_image *b) {
+    const imcl_layout *first = &a->layout, *second = &b->layout;
+    return a->storage == b->storage && a->offset == b->offset && first->type == second->type &&
+           first->channels == second->channels && first->channel_stride == second->channel_stride &&
+           !memcmp(first->size, second->size, sizeof first->size) &&
+           !memcmp(first->stride, second->stride, sizeof first->stride);
 }
 
 imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,

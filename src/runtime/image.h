@@ -44,6 +44,8 @@ void imcl_storage_release(imcl_storage *storage);
 
 // Whether two images may share a byte.
 bool imcl_images_overlap(const imcl_image *a, const imcl_image *b);
+// Whether two images are the same view of the same pixels.
+bool imcl_images_coincide(const imcl_image *a, const imcl_image *b);
 
 // Whether `image` can be used now for `access`. The error names the operation and the image's role.
 imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,

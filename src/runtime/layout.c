@@ -35,6 +35,24 @@ imcl_type imcl_type_bits(imcl_type type) {
     return size == 1 ? IMCL_U8 : size == 2 ? IMCL_U16 : size == 4 ? IMCL_U32 : IMCL_U64;
 }
 
+bool imcl_type_is_float(imcl_type type) {
+    return type == IMCL_F32 || type == IMCL_F64;
+}
+
+bool imcl_type_is_signed(imcl_type type) {
+    return type != imcl_type_bits(type);
+}
+
+imcl_type imcl_type_widened(imcl_type type) {
+    if (imcl_type_size(type) >= 4)
+        return type;
+    return imcl_type_is_signed(type) ? IMCL_I32 : IMCL_U32;
+}
+
+uint64_t imcl_type_max(imcl_type type) {
+    return UINT64_MAX >> (64 - 8 * imcl_type_size(type) + imcl_type_is_signed(type));
+}
+
 imcl_layout imcl_layout_like(const imcl_layout *model, imcl_type type, int channels) {
     imcl_layout layout = *model;
     layout.type = type;
@@ -120,6 +138,13 @@ imcl_status imcl_layout_check(const imcl_layout *layout) {
                          imcl_layout_size_text(layout).text, imcl_type_name(layout->type),
                          packed >= MAX_BYTES ? packed : reach);
     return IMCL_OK;
+}
+
+int imcl_layout_long_axes(const imcl_layout *layout, int axes[3]) {
+    int count = 0, last = 2;
+    for (int axis = 0; axis < 3; axis++)
+        axes[layout->size[axis] > 1 ? count++ : last--] = axis;
+    return count;
 }
 
 imcl_span imcl_layout_span(const imcl_layout *layout) {

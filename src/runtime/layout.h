@@ -15,10 +15,19 @@ typedef struct imcl_size_text {
 
 // The unsigned type of the same width.
 imcl_type imcl_type_bits(imcl_type type);
+// An integer type of under 32 bits becomes u32 or i32.
+imcl_type imcl_type_widened(imcl_type type);
+bool imcl_type_is_float(imcl_type type);
+// Floats are signed too.
+bool imcl_type_is_signed(imcl_type type);
+// Of an integer type.
+uint64_t imcl_type_max(imcl_type type);
 
 // Everything below this check may assume that sums and products of a layout do not overflow.
 imcl_status imcl_layout_check(const imcl_layout *layout);
 
+// Lists the axes, with those longer than one voxel first and in order, and returns their number.
+int imcl_layout_long_axes(const imcl_layout *layout, int axes[3]);
 imcl_span imcl_layout_span(const imcl_layout *layout);
 imcl_layout imcl_layout_packed(const imcl_layout *layout);
 bool imcl_layout_is_packed(const imcl_layout *layout);

@@ -4,7 +4,6 @@
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // The context lists these with the latest written last, which is the order to write them back in.
 typedef struct imcl_staged_image {
@@ -14,18 +13,10 @@ typedef struct imcl_staged_image {
     enum { UNREAD, CURRENT, CHANGED } state;
 } staged_image;
 
-static bool is_same_view(const imcl_image *a, const imcl_image *b) {
-    const imcl_layout *first = &a->layout, *second = &b->layout;
-    return a->storage == b->storage && a->offset == b->offset && first->type == second->type &&
-           first->channels == second->channels && first->channel_stride == second->channel_stride &&
-           !memcmp(first->size, second->size, sizeof first->size) &&
-           !memcmp(first->stride, second->stride, sizeof first->stride);
-}
-
 // The link that points to the image's entry, or the empty one at the end.
 static staged_image **find(const imcl_image *image) {
     staged_image **link = &image->storage->context->staged;
-    while (*link && !is_same_view(&(*link)->image, image))
+    while (*link && !imcl_images_coincide(&(*link)->image, image))
         link = &(*link)->next;
     return link;
 }

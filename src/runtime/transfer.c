@@ -1,6 +1,8 @@
 // Moves bytes between the host and buffers.
 #include "runtime/transfer.h"
 
+#include <string.h>
+
 static imcl_status write_buffer(imcl_context *context, const void *host, cl_mem buffer,
                                 size_t offset, size_t bytes, cl_bool wait) {
     IMCL_TRY(imcl_context_fence(context));
@@ -28,6 +30,13 @@ imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, s
         clEnqueueReadBuffer(context->queue, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL),
         "copying %zu bytes from %s", bytes, context->device.name));
     context->usage.downloaded_bytes += bytes;
+    return IMCL_OK;
+}
+
+imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void *host) {
+    if (!context->prepare_depth)
+        return imcl_download(context, buffer, 0, bytes, host);
+    memset(host, 0, bytes);
     return IMCL_OK;
 }
 

@@ -9,7 +9,10 @@ imcl_status imcl_upload(imcl_context *context, const void *host, cl_mem buffer, 
 imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, size_t bytes,
                           void *host);
 
-// The same without waiting, for memory that the library owns.
+// Downloads what kernels left at the start of a buffer. While a call only prepares, it gives zeros.
+imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void *host);
+
+// Uploads without waiting, for memory that the library owns.
 imcl_status imcl_upload_later(imcl_context *context, const void *host, cl_mem buffer, size_t bytes);
 
 // Waits, and maps part of a buffer.

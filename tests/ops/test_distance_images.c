@@ -1,6 +1,7 @@
 // The distance transform over each pixel type and kind of image; its memory; its refusals.
 #include "reference/convert.h"
 #include "support/distance.h"
+#include "support/images.h"
 
 #include <math.h>
 
@@ -71,25 +72,6 @@ static void any_non_zero_value_of_any_type_is_foreground(void **state) {
         check_sample(wanted, mask, distances, NULL);
     }
     imcl_context_release(context);
-}
-
-// Padded, with its axes and channels in a random order in memory, and some of them flipped.
-static imcl_image *tangled_image(imcl_context *context, imcl_layout layout, void *host,
-                                 uint64_t *seed) {
-    int64_t *strides[] = {layout.stride, layout.stride + 1, layout.stride + 2,
-                          &layout.channel_stride};
-    const int64_t sizes[] = {WIDTH, HEIGHT, DEPTH, layout.channels};
-    int64_t stride = (int64_t)imcl_type_size(layout.type), origin = 0;
-    const uint64_t first = random_below(seed, 4), step = 1 + 2 * random_below(seed, 2);
-    for (uint64_t i = 0; i < 4; i++) {
-        const uint64_t axis = (first + i * step) % 4;
-        const bool is_flipped = random_below(seed, 2);
-        *strides[axis] = is_flipped ? -stride : stride;
-        origin += is_flipped ? stride * (sizes[axis] - 1) : 0;
-        stride *= sizes[axis] + (int64_t)random_below(seed, 2);
-    }
-    return random_below(seed, 2) ? image_holding(context, &layout, NULL)
-                                 : image_around(context, &layout, (char *)host + origin);
 }
 
 static void any_strides_give_the_same_result(void **state) {

@@ -51,17 +51,8 @@ static int check_changes(imcl_context *context, imcl_layout grid, int axis, int6
     return changes;
 }
 
-// It loses items' private values across the link kernel's barrier, which a CPU's own shapes lack.
-static void skip_on_pocl_5(const imcl_context *context) {
-    const imcl_device_info *device = imcl_context_device(context);
-    if (strstr(device->platform, "Portable Computing") && !strncmp(device->driver, "5.", 2)) {
-        print_message("skipping long rows in a GPU's shapes, which PoCL 5 can miscompile\n");
-        skip();
-    }
-}
-
 static void both_sides_of_each_change_of_plan_are_right(void **state) {
-    skip_on_pocl_5(*state);
+    skip_gpu_shapes_on_pocl_5(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 1, 20), 0, 140000) >= 10);
     assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 300, 1), 1, 1300) >= 8);
@@ -72,7 +63,7 @@ static void both_sides_of_each_change_of_plan_are_right(void **state) {
 
 // With little local memory, short lines take the narrow and the global tiles of very long ones.
 static void lines_too_long_for_local_memory_are_right(void **state) {
-    skip_on_pocl_5(*state);
+    skip_gpu_shapes_on_pocl_5(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = IMCL_SHAPES_GPU;
     params.max_local_bytes = 2048;
@@ -171,12 +162,7 @@ static void check_huge(imcl_context *context, imcl_layout grid) {
 }
 
 static void more_than_2_to_the_31_voxels_work(void **state) {
-    const imcl_device_info *device = imcl_context_device(*state);
-    if (device->kind != IMCL_DEVICE_DISCRETE_GPU ||
-        device->max_buffer_bytes < 18 * UINT64_C(1000000000)) {
-        print_message("skipping 2^31 voxels: they need a GPU that allows 18 GB in a buffer\n");
-        skip();
-    }
+    skip_without_a_large_gpu(*state);
     check_huge(*state, imcl_layout_3d(IMCL_U8, 2101, 1030, 1001));
     check_huge(*state, imcl_layout_3d(IMCL_U8, 1630, 1620, 1640)); // past 2^32 too
     check_huge(*state, imcl_layout_2d(IMCL_U8, 46400, 46500));

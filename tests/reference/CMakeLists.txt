@@ -1,5 +1,6 @@
 # The tests and cl-bench check against these. They share no code with the library.
-add_library(imcl_reference STATIC convert.c distance.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(imcl_reference STATIC ${sources})
 target_include_directories(imcl_reference PUBLIC ..)
 target_link_libraries(imcl_reference PUBLIC imcl $<$<BOOL:${UNIX}>:m>)
 find_package(OpenMP QUIET)

@@ -32,3 +32,28 @@ long double reference_store(imcl_type type, void *pixels, size_t index, long dou
         return ((double *)pixels)[index] = (double)value;
     }
 }
+
+long double reference_load(imcl_type type, const void *pixels, size_t index) {
+    switch (type) {
+    case IMCL_U8:
+        return ((const uint8_t *)pixels)[index];
+    case IMCL_I8:
+        return ((const int8_t *)pixels)[index];
+    case IMCL_U16:
+        return ((const uint16_t *)pixels)[index];
+    case IMCL_I16:
+        return ((const int16_t *)pixels)[index];
+    case IMCL_U32:
+        return ((const uint32_t *)pixels)[index];
+    case IMCL_I32:
+        return ((const int32_t *)pixels)[index];
+    case IMCL_U64:
+        return ((const uint64_t *)pixels)[index];
+    case IMCL_I64:
+        return ((const int64_t *)pixels)[index];
+    case IMCL_F32:
+        return ((const float *)pixels)[index];
+    default:
+        return ((const double *)pixels)[index];
+    }
+}

@@ -6,5 +6,6 @@
 
 // Stores `value` as pixel `index`, rounded and saturated, and returns what was stored.
 long double reference_store(imcl_type type, void *pixels, size_t index, long double value);
+long double reference_load(imcl_type type, const void *pixels, size_t index);
 
 #endif

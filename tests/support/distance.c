@@ -1,8 +1,7 @@
 #include "support/distance.h"
+#include "support/images.h"
 
 #include <inttypes.h>
-
-enum { GUARD_BYTES = 64, POISON = 0xA5 };
 
 static bool is_set(const distance_case *spec, const int64_t at[3], int64_t index, uint64_t *seed) {
     const int64_t *size = spec->grid.size, count = imcl_layout_pixels(&spec->grid);
@@ -45,37 +44,6 @@ uint8_t *draw_mask(const distance_case *spec) {
     return mask;
 }
 
-// An output on the device, between guards that show a write past its ends.
-typedef struct guarded {
-    imcl_image *whole, *image;
-    uint8_t *bytes;
-} guarded;
-
-static guarded make_guarded(imcl_context *context, const imcl_layout *layout) {
-    const size_t total = imcl_layout_bytes(layout) + GUARD_BYTES + GUARD_BYTES;
-    const imcl_layout line = imcl_layout_1d(IMCL_U8, (int64_t)total);
-    guarded made = {.bytes = memset(zeroed(total, 1), POISON, total)};
-    made.whole = image_holding(context, &line, made.bytes);
-    assert_ok(imcl_image_view(made.whole, layout, GUARD_BYTES, &made.image));
-    return made;
-}
-
-static const void *read_guarded(const guarded *output) {
-    if (!output->image)
-        return NULL;
-    const size_t bytes = imcl_layout_bytes(imcl_image_layout(output->image));
-    assert_ok(imcl_image_read(output->whole, output->bytes));
-    for (size_t i = 0; i < GUARD_BYTES; i++)
-        assert_true(output->bytes[i] == POISON && output->bytes[GUARD_BYTES + bytes + i] == POISON);
-    return output->bytes + GUARD_BYTES;
-}
-
-static void release_guarded(const guarded *output) {
-    imcl_image_release(output->whole);
-    imcl_image_release(output->image);
-    free(output->bytes);
-}
-
 static void judge(const distance_case *spec, const uint8_t *mask,
                   const imcl_distance_params *params, const distance_result *result) {
     const imcl_layout *grid = &spec->grid;
@@ -113,12 +81,4 @@ uint64_t check_distance(imcl_context *context, const distance_case *spec) {
     imcl_image_release(mask);
     free(pixels);
     return hash;
-}
-
-imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes) {
-    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
-    params.shapes = shapes;
-    if (shapes == IMCL_SHAPES_GPU)
-        params.max_local_bytes = 32768;
-    return context_beside(context, &params);
 }

@@ -33,8 +33,4 @@ uint8_t *draw_mask(const distance_case *spec);
 // Returns a hash of the nearest sites, or 0 without them.
 uint64_t check_distance(imcl_context *context, const distance_case *spec);
 
-// A context whose kernels have the block sizes of a GPU that has just the least that OpenCL allows,
-// or of a CPU.
-imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes);
-
 #endif

@@ -28,6 +28,31 @@ imcl_context *context_beside(const imcl_context *context, const imcl_context_par
     return made;
 }
 
+imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes) {
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.shapes = shapes;
+    if (shapes == IMCL_SHAPES_GPU)
+        params.max_local_bytes = 32768;
+    return context_beside(context, &params);
+}
+
+void skip_gpu_shapes_on_pocl_5(const imcl_context *context) {
+    const imcl_device_info *device = imcl_context_device(context);
+    if (strstr(device->platform, "Portable Computing") && !strncmp(device->driver, "5.", 2)) {
+        print_message("skipping a GPU's shapes, which PoCL 5 can miscompile\n");
+        skip();
+    }
+}
+
+void skip_without_a_large_gpu(const imcl_context *context) {
+    const imcl_device_info *device = imcl_context_device(context);
+    if (device->kind != IMCL_DEVICE_DISCRETE_GPU ||
+        device->max_buffer_bytes < 18 * UINT64_C(1000000000)) {
+        print_message("skipping 2^31 voxels: they need a GPU that allows 18 GB in a buffer\n");
+        skip();
+    }
+}
+
 void *zeroed(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory)

@@ -28,11 +28,7 @@ static imcl_status check_nearest(const imcl_image *nearest, const imcl_image *ma
 }
 
 static imcl_status check(const imcl_distance_job *job) {
-    IMCL_TRY(imcl_image_check(job->context, "distance", "input", job->mask, IMCL_READ));
-    if (job->mask->layout.channels != 1)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
-                         "distance: input has %d channels; pick one with imcl_image_channel",
-                         job->mask->layout.channels);
+    IMCL_TRY(imcl_check_input("distance", "input", job->mask));
     if (!job->distances && !job->nearest)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "distance: both outputs are NULL");
     if (job->distances)

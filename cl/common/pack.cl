@@ -1,0 +1,60 @@
+// Packs a row's pixels into a word of bits.
+//
+// PIXEL is the unsigned type as wide as the mask's. A float is tested by its bits less the sign, so
+// no fp64 is needed, and denormals are not flushed.
+#ifndef IMCL_COMMON_PACK_CL
+#define IMCL_COMMON_PACK_CL
+
+#include "imcl/common/bitmap.cl"
+
+#define PER_LONG (8 / sizeof(PIXEL))
+
+typedef struct {
+    uint set;     // the pixel is not zero
+    uint changed; // its bits differ from those of the one before it, or of zero for the first
+    PIXEL last;
+} packed_word;
+
+IMCL_INLINE void pack_pixel(packed_word *word, PIXEL pixel, int bit) {
+    word->set |= (uint)((PIXEL)(pixel << IS_FLOAT) != 0) << bit;
+    word->changed |= (uint)(pixel != word->last) << bit;
+    word->last = pixel;
+}
+
+// Eight bytes take one multiplication, which gathers the top bit of each.
+IMCL_INLINE uint nonzero_bytes(ulong bytes) {
+    const ulong low = 0x7F7F7F7F7F7F7F7FUL;
+    return ((((bytes & low) + low) | bytes) & ~low) * 0x0002040810204081UL >> 56;
+}
+
+IMCL_INLINE void pack_long(packed_word *word, ulong pixels, int bit) {
+    if (sizeof(PIXEL) == 1) {
+        word->set |= nonzero_bytes(pixels) << bit;
+        word->changed |= nonzero_bytes(pixels ^ (pixels << 8 | word->last)) << bit;
+        word->last = pixels >> 56;
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < PER_LONG; i++)
+        pack_pixel(word, pixels >> (8 * sizeof(PIXEL) * i), bit + i);
+}
+
+// Reads `count` pixels, at most WORD_BITS.
+IMCL_INLINE packed_word pack_word(global const uchar *first, long stride, int count) {
+    packed_word word = {0, 0, 0};
+    if (count == WORD_BITS && stride == sizeof(PIXEL) && (size_t)first % sizeof(ulong2) == 0) {
+#pragma unroll
+        for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
+            const ulong2 block = ((global const ulong2 *)first)[i];
+            pack_long(&word, block.x, 2 * PER_LONG * i);
+            pack_long(&word, block.y, 2 * PER_LONG * i + PER_LONG);
+        }
+        return word;
+    }
+#pragma unroll 8
+    for (int i = 0; i < count; i++)
+        pack_pixel(&word, *(global const PIXEL *)(first + i * stride), i);
+    return word;
+}
+
+#endif

@@ -1,0 +1,26 @@
+// Indices in raster order, as places along three axes.
+#ifndef IMCL_COMMON_PLACE_CL
+#define IMCL_COMMON_PLACE_CL
+
+#include "imcl/common/image.cl"
+
+IMCL_INLINE uint3 place_in(uint index, uint width, uint height) {
+    const uint row = index / width, z = row / height;
+    return (uint3)(index - row * width, row - z * height, z);
+}
+
+IMCL_INLINE bool is_within(uint3 place, uint3 size) {
+    return place.x < size.x && place.y < size.y && place.z < size.z;
+}
+
+IMCL_INLINE uint3 count_tiles(uint3 size, uint3 tile) {
+    return (size + tile - 1) / tile;
+}
+
+// The first place of the tile that this group has.
+IMCL_INLINE uint3 group_origin(uint3 size, uint3 tile) {
+    const uint3 tiles = count_tiles(size, tile);
+    return place_in(get_group_id(0), tiles.x, tiles.y) * tile;
+}
+
+#endif

@@ -1,0 +1,73 @@
+// Writes the labels, of type LABEL. A group looks up the runs of PAINT_WORDS words. Then its items
+// take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
+#include "imcl/label/tally.cl"
+
+#define SPANS (WORD_VOXELS / SPAN)
+// Zero comes first, for the background. An odd length spreads the words over the banks.
+#define LABELS_EACH ((WORD_RUNS + 1) | 1)
+
+IMCL_INLINE uint label_of(uint node, uint plane, global const uint *parents,
+                          global const word_mark *marks, global const uint *tally) {
+    uint root = parents[slot_of(node, plane)];
+    word_mark mark = marks[root / RUNS];
+    if (!(mark >> root % RUNS & 1)) {
+        root = parents[slot_of(root, plane)];
+        mark = marks[root / RUNS];
+    }
+    return count_before(tally, root / RUNS / CHUNK) + (uint)(mark >> RUNS) +
+           runs_up_to(mark, root % RUNS);
+}
+
+IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, int count,
+                            global uchar *voxel, long stride) {
+    LABEL span[SPAN];
+    uint run = runs_up_to(runs.starts, bit);
+#pragma unroll
+    for (int i = 0; i < SPAN; i++) {
+        run += i > 0 && runs.starts >> bit >> i & 1;
+        span[i] = labels[runs.bits >> bit >> i & 1 ? run : 0];
+    }
+#if SPAN > 1
+    typedef IMCL_JOIN(LABEL, SPAN) wide_label;
+    if (count >= SPAN && stride == sizeof(LABEL) && (size_t)voxel % sizeof(wide_label) == 0) {
+        *(global wide_label *)voxel = IMCL_JOIN(vload, SPAN)(0, span);
+        return;
+    }
+#endif
+#pragma unroll
+    for (int i = 0; i < SPAN; i++)
+        if (i < count)
+            *(global LABEL *)(voxel + i * stride) = span[i];
+}
+
+kernel void paint_labels(word_grid grid, global const stored_runs *runs, global const uint *parents,
+                         global const word_mark *marks, global const uint *tally,
+                         IMCL_IMAGE(output)) {
+    local uint labels[PAINT_WORDS][LABELS_EACH];
+    local uint2 word_bits[PAINT_WORDS];
+    local long word_places[PAINT_WORDS]; // the offset of its voxels, times 64, plus their count
+    const imcl_image image = IMCL_OPEN_AXES(output, AXIS_X, AXIS_Y, AXIS_Z);
+
+    for (uint own = get_local_id(0); own < PAINT_WORDS; own += GROUP) {
+        const uint word = get_group_id(0) * PAINT_WORDS + own;
+        const uint3 place = place_in(word, grid.columns, grid.height);
+        const stored_runs stored = word < grid.words ? runs[word] : 0;
+        const word_runs found = LOAD_RUNS(stored);
+        word_bits[own] = (uint2)(found.bits, found.starts);
+        word_places[own] = (first_voxel(&image, place) - image.origin) * 64 +
+                           (word < grid.words ? voxels_in_word(&image, place) : 0);
+        labels[own][0] = 0;
+        for (uint run = 0; run < popcount(found.starts); run++)
+            labels[own][run + 1] = label_of(word * RUNS + run, grid.plane, parents, marks, tally);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll 4
+    for (uint span = get_local_id(0); span < PAINT_WORDS * SPANS; span += GROUP) {
+        const uint own = span / SPANS, bit = span % SPANS * SPAN;
+        const long place = word_places[own];
+        const uint2 bits = word_bits[own];
+        paint_span(labels[own], (word_runs){bits.x, bits.y}, bit, (int)(place & 63) - (int)bit,
+                   image.origin + (place >> 6) + bit * image.stride[0], image.stride[0]);
+    }
+}

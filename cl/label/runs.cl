@@ -1,0 +1,87 @@
+// What the labelling kernels share.
+//
+// A row is cut into words of 32 voxels, which are numbered in raster order. The runs of a word are
+// the nodes of a forest: run n of word w is node w * RUNS + n. A parent is always less than its
+// child, so a component's root is its first run, and its label is the root's rank among the roots.
+//
+// BY_VALUE ends a run where the value changes. AXIS_X, _Y and _Z order the image's axes.
+#ifndef IMCL_LABEL_RUNS_CL
+#define IMCL_LABEL_RUNS_CL
+
+#include "imcl/common/bitmap.cl"
+#include "imcl/common/place.cl"
+
+// imcl_label_grid in src/ops/label/plan.h.
+typedef struct {
+    uint columns, height, depth; // in words
+    uint words;
+    uint plane; // the distance from a node's parent to that of its word's next node
+} word_grid;
+
+typedef struct {
+    uint bits, starts;
+} word_runs;
+
+// A word's mark has two halves of RUNS bits. The low one tells which of its runs are roots. The
+// high one first tells which were roots in their tile, and then counts the roots before the word in
+// its chunk of CHUNK words.
+#if BY_VALUE
+#define RUNS 32
+typedef ulong word_mark;
+typedef uint2 stored_runs;
+#define STORE_RUNS(runs) (uint2)((runs).bits, (runs).starts)
+#define LOAD_RUNS(stored) ((word_runs){(stored).x, (stored).y})
+#else
+#define RUNS 16
+typedef uint word_mark;
+typedef uint stored_runs;
+#define STORE_RUNS(runs) (runs).bits
+#define LOAD_RUNS(stored) ((word_runs){stored, (stored) & ~((stored) << 1)})
+#endif
+
+IMCL_INLINE word_mark make_mark(uint roots, uint high) {
+    return (word_mark)high << RUNS | roots;
+}
+
+IMCL_INLINE uint roots_of(word_mark mark) {
+    return mark & (((word_mark)1 << RUNS) - 1);
+}
+
+// The runs that have started at or before `bit`.
+IMCL_INLINE uint runs_up_to(uint starts, uint bit) {
+    return popcount(starts << (WORD_BITS - 1 - bit));
+}
+
+// All words' first nodes lie together, then their second ones: most words have few.
+IMCL_INLINE uint slot_in_planes(uint node, uint plane) {
+    return node % RUNS * plane + node / RUNS;
+}
+
+// The same for the whole image. If a row has only FEW_COLUMNS words, and the last one has room for
+// just LAST_RUNS, that word is left out of the later planes.
+IMCL_INLINE uint slot_of(uint node, uint plane) {
+#if FEW_COLUMNS
+    if (node % RUNS >= LAST_RUNS)
+        return slot_in_planes(node, plane) - (node % RUNS - LAST_RUNS) * (plane / FEW_COLUMNS) -
+               node / RUNS / FEW_COLUMNS;
+#endif
+    return slot_in_planes(node, plane);
+}
+
+IMCL_INLINE uint word_at(word_grid grid, uint3 place) {
+    return (place.z * grid.height + place.y) * grid.columns + place.x;
+}
+
+IMCL_INLINE uint3 size_of(word_grid grid) {
+    return (uint3)(grid.columns, grid.height, grid.depth);
+}
+
+IMCL_INLINE global uchar *first_voxel(const imcl_image *image, uint3 place) {
+    return IMCL_ADDRESS(*image, (long)place.x * WORD_BITS, place.y, place.z);
+}
+
+IMCL_INLINE int voxels_in_word(const imcl_image *image, uint3 place) {
+    return min(image->size[0] - (long)place.x * WORD_BITS, (long)WORD_BITS);
+}
+
+#endif

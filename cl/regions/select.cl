@@ -1,0 +1,78 @@
+// Decides which labels stay, and writes the image again with their new numbers, of type OUTPUT.
+// A label's index is its place in `order`, which lists the table's slots by rising label.
+#include "imcl/regions/row.cl"
+
+IMCL_INLINE bool touches_edge(global const uint *row, const imcl_image *labels) {
+    bool touches = false;
+#pragma unroll
+    for (int axis = 0; axis < BOX_WORDS / 2; axis++)
+        touches |=
+            ~row[BOX_AT + 2 * axis] == 0 || row[BOX_AT + 2 * axis + 1] == labels->size[axis] - 1;
+    return touches;
+}
+
+// A shortfall is the voxels that a label lacks to fill the image; one that goes lacks them all.
+kernel void judge_labels(global uint *words, uint capacity, global const uint *order, uint count,
+                         IMCL_IMAGE(input), ulong least, ulong most, global uchar *stays,
+                         global ulong *shortfalls, global uint *ranking, global uint *numbers) {
+    const imcl_image labels = OPEN(input);
+    const uint index = get_global_id(0);
+    if (index >= count)
+        return;
+    global const uint *row = finished_row(words, capacity, order[index]);
+    const ulong voxels = count_in(row);
+    const bool is_kept = voxels >= least && voxels <= most && !touches_edge(row, &labels);
+    stays[index] = is_kept;
+    shortfalls[index] = labels.size[0] * labels.size[1] * labels.size[2] - (is_kept ? voxels : 0);
+    ranking[index] = index;
+    numbers[order[index]] = 0;
+}
+
+kernel void drop_smaller(global const uint *ranking, uint kept, uint count, global uchar *stays) {
+    if (get_global_id(0) < count - kept)
+        stays[ranking[kept + get_global_id(0)]] = false;
+}
+
+kernel void number_labels(global const uint *order, global const uint *staying,
+                          global const uint *total, global uint *numbers) {
+    if (get_global_id(0) < *total)
+        numbers[order[staying[get_global_id(0)]]] = get_global_id(0) + 1;
+}
+
+IMCL_INLINE void write_block(const imcl_image *image, uint3 origin, const OUTPUT voxels[BLOCK]) {
+    typedef IMCL_JOIN(OUTPUT, 4) quad;
+    if (has_whole_quads(image, origin, sizeof(OUTPUT))) {
+#pragma unroll
+        for (int i = 0; i < BLOCK; i += 4)
+            *(global quad *)voxel_of_block(image, origin, i) =
+                (quad)(voxels[i], voxels[i + 1], voxels[i + 2], voxels[i + 3]);
+        return;
+    }
+    FOR_VOXELS (i) {
+        if (is_within(origin + place_in_block(i), size_of(image)))
+            *(global OUTPUT *)voxel_of_block(image, origin, i) = voxels[i];
+    }
+}
+
+kernel void repaint_labels(global const uint *words, uint capacity, global const uint *numbers,
+                           int renumbers, IMCL_IMAGE(input), IMCL_IMAGE(output)) {
+    const imcl_image labels = OPEN(input), selected = OPEN(output);
+#pragma unroll 1
+    FOR_OWN_BLOCKS (block) {
+        const uint3 origin = block_origin(&labels, block);
+        if (!is_within(origin, size_of(&labels)))
+            continue;
+        KEY keys[BLOCK];
+        OUTPUT voxels[BLOCK] = {0};
+        read_keys(&labels, origin, keys);
+        for (KEY key; (key = greatest_key(keys));) {
+            const uint members = take_members(keys, key), slot = look_up(words, capacity, key);
+            const uint number = slot == NO_SLOT ? 0 : numbers[slot];
+            const OUTPUT label = renumbers || !number ? number : key;
+            FOR_VOXELS (i) {
+                voxels[i] = members >> i & 1 ? label : voxels[i];
+            }
+        }
+        write_block(&selected, origin, voxels);
+    }
+}

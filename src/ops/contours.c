@@ -1,0 +1,192 @@
+// Contour pixels are marked, listed in raster order, and sorted by label: see cl/contours.cl.
+#include "imcl/contours.h"
+#include "ops/check.h"
+#include "ops/defines.h"
+#include "ops/scan.h"
+#include "ops/sort.h"
+#include "ops/tuning.h"
+#include "runtime/transfer.h"
+
+#include <stdlib.h>
+
+enum { ROWS = 8 };
+
+struct imcl_contours {
+    size_t count, point_count;
+    struct {
+        cl_long label, first_point;
+    } * heads;
+    imcl_point *points;
+};
+
+// tally in cl/contours.cl.
+typedef struct tally {
+    cl_uint count, key_bits[2];
+} tally;
+
+typedef struct contours_job {
+    imcl_context *context;
+    imcl_image *labels;
+    imcl_defines defines;
+    uint32_t point_count;
+    cl_mem marks, found, pixels, keys, order;
+} contours_job;
+
+static imcl_status check(const imcl_image *labels, imcl_contour_kind kind) {
+    const imcl_layout *layout = &labels->layout;
+    IMCL_TRY(imcl_check_input("contours", "input", labels));
+    IMCL_TRY(imcl_check_integer("contours", "input", labels));
+    if (kind != IMCL_CONTOUR_BOUNDARY && kind != IMCL_CONTOUR_CORNERS)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "contours: kind is %d, which is unknown", (int)kind);
+    if (layout->size[2] > 1)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "contours: input is %s; it must be one 2D slice",
+                         imcl_layout_size_text(layout).text);
+    if (imcl_layout_pixels(layout) > INT64_C(4000000000) ||
+        imcl_max(layout->size[0], layout->size[1]) - 1 > INT32_MAX)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT,
+                         "contours: input is %s; the limits are 4e9 pixels, and 2^31 along an axis",
+                         imcl_layout_size_text(layout).text);
+    return IMCL_OK;
+}
+
+static imcl_status launch(const contours_job *job, const char *name, int64_t items,
+                          const imcl_arg *args, size_t arg_count) {
+    const imcl_kernel kernel = {"#include \"imcl/contours.cl\"", job->defines.text, name};
+    return imcl_launch_items(job->context, &kernel, items, args, arg_count);
+}
+
+// While a call only prepares there is one of everything, so that every kernel is built.
+static imcl_status fetch_tally(const contours_job *job, tally *found) {
+    IMCL_TRY(imcl_fetch(job->context, job->found, sizeof *found, found));
+    if (job->context->prepare_depth)
+        *found = (tally){1, {1}};
+    return IMCL_OK;
+}
+
+static imcl_status mark_points(contours_job *job) {
+    const imcl_layout *layout = &job->labels->layout;
+    const int64_t pixels = imcl_layout_pixels(layout);
+    IMCL_TRY(imcl_scratch(job->context, (size_t)pixels, &job->marks));
+    IMCL_TRY(imcl_scratch(job->context, sizeof(tally), &job->found));
+    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->marks),
+                             imcl_arg_buffer(job->found)};
+    IMCL_TRY(launch(job, "mark_contours", layout->size[0] * imcl_divide_up(layout->size[1], ROWS),
+                    args, IMCL_COUNT(args)));
+    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, pixels, NULL, job->found));
+    tally found;
+    IMCL_TRY(fetch_tally(job, &found));
+    job->point_count = found.count;
+    return IMCL_OK;
+}
+
+static imcl_status sort_points(contours_job *job) {
+    const imcl_layout *layout = &job->labels->layout;
+    const imcl_type key = imcl_type_widened(layout->type);
+    const uint32_t count = job->point_count;
+    IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->pixels));
+    IMCL_TRY(imcl_scratch(job->context, count * imcl_type_size(key), &job->keys));
+    IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->order));
+    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, imcl_layout_pixels(layout), job->pixels,
+                       NULL));
+    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ),
+                             imcl_arg_buffer(job->pixels),
+                             imcl_arg_u32(count),
+                             imcl_arg_buffer(job->keys),
+                             imcl_arg_buffer(job->order),
+                             imcl_arg_buffer(job->found)};
+    IMCL_TRY(launch(job, "read_contour_labels", count, args, IMCL_COUNT(args)));
+    tally found;
+    IMCL_TRY(fetch_tally(job, &found));
+    return imcl_sort(job->context, job->keys, key,
+                     found.key_bits[0] | (uint64_t)found.key_bits[1] << 32, count, &job->order);
+}
+
+// It leaves the marks telling which points are their contours' first.
+static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
+    const size_t bytes = job->point_count * sizeof *made->points;
+    cl_mem points = NULL;
+    IMCL_TRY(imcl_scratch(job->context, bytes, &points));
+    const imcl_arg args[] = {
+        imcl_arg_buffer(job->pixels),   imcl_arg_u32((uint32_t)job->labels->layout.size[0]),
+        imcl_arg_buffer(job->keys),     imcl_arg_buffer(job->order),
+        imcl_arg_u32(job->point_count), imcl_arg_buffer(points),
+        imcl_arg_buffer(job->marks)};
+    IMCL_TRY(launch(job, "place_contour_points", job->point_count, args, IMCL_COUNT(args)));
+    made->point_count = job->point_count;
+    made->points = malloc(bytes);
+    return made->points ? imcl_fetch(job->context, points, bytes, made->points)
+                        : IMCL_FAIL_HOST_MEMORY();
+}
+
+static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
+    cl_mem firsts = job->pixels, heads = NULL; // the pixels have served
+    tally found;
+    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, job->point_count, firsts, job->found));
+    IMCL_TRY(fetch_tally(job, &found));
+    const size_t bytes = found.count * sizeof *made->heads;
+    IMCL_TRY(imcl_scratch(job->context, bytes, &heads));
+    const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
+                             imcl_arg_buffer(firsts), imcl_arg_u32(found.count),
+                             imcl_arg_buffer(heads)};
+    IMCL_TRY(launch(job, "describe_contours", found.count, args, IMCL_COUNT(args)));
+    made->count = job->context->prepare_depth ? 0 : found.count;
+    made->heads = malloc(bytes);
+    return made->heads ? imcl_fetch(job->context, heads, bytes, made->heads)
+                       : IMCL_FAIL_HOST_MEMORY();
+}
+
+static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours *made) {
+    const imcl_type type = job->labels->layout.type;
+    IMCL_TRY(check(job->labels, kind));
+    imcl_define_type(&job->defines, "LABEL", type);
+    imcl_define_type(&job->defines, "KEY", imcl_type_bits(imcl_type_widened(type)));
+    imcl_define(&job->defines, "WANTS_CORNERS", kind == IMCL_CONTOUR_CORNERS);
+    imcl_define(&job->defines, "ROWS", ROWS);
+    IMCL_TRY(mark_points(job));
+    if (job->point_count == 0)
+        return IMCL_OK;
+    IMCL_TRY(sort_points(job));
+    IMCL_TRY(fetch_points(job, made));
+    return fetch_heads(job, made);
+}
+
+imcl_status imcl_find_contours(imcl_image *labels, imcl_contours **contours,
+                               const imcl_contours_params *params) {
+    IMCL_REQUIRE("contours", contours);
+    *contours = NULL;
+    IMCL_REQUIRE("contours", labels);
+    imcl_contours_params chosen = IMCL_CONTOURS_DEFAULTS;
+    IMCL_TRY(imcl_params_merge("contours", params, &chosen));
+    imcl_contours *made = calloc(1, sizeof *made);
+    if (!made)
+        return IMCL_FAIL_HOST_MEMORY();
+    contours_job job = {.context = imcl_image_context(labels), .labels = labels};
+    imcl_call_begin(job.context, IMCL_CALL_RUN);
+    const imcl_status status = imcl_call_end(job.context, run(&job, chosen.kind, made));
+    if (status == IMCL_OK)
+        *contours = made;
+    else
+        imcl_contours_release(made);
+    return status;
+}
+
+void imcl_contours_release(imcl_contours *contours) {
+    if (!contours)
+        return;
+    free(contours->heads);
+    free(contours->points);
+    free(contours);
+}
+
+size_t imcl_contours_count(const imcl_contours *contours) {
+    return contours->count;
+}
+
+imcl_contour imcl_contours_at(const imcl_contours *contours, size_t index) {
+    if (index >= contours->count)
+        return (imcl_contour){0};
+    const size_t first = (size_t)contours->heads[index].first_point;
+    const size_t end = index + 1 < contours->count ? (size_t)contours->heads[index + 1].first_point
+                                                   : contours->point_count;
+    return (imcl_contour){contours->heads[index].label, end - first, contours->points + first};
+}

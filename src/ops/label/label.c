@@ -1,0 +1,132 @@
+// Labelling joins runs in tiles, then the tiles, counts the roots, and paints: see cl/label/.
+#include "imcl/kernel.h"
+#include "ops/check.h"
+#include "ops/defines.h"
+#include "ops/label/plan.h"
+#include "ops/scan.h"
+#include "ops/tuning.h"
+
+typedef struct label_job {
+    imcl_context *context;
+    imcl_image *mask, *labels;
+    imcl_label_plan plan;
+    imcl_label_shapes shapes;
+    cl_mem runs, parents, marks, tally;
+} label_job;
+
+static imcl_status check(const label_job *job) {
+    IMCL_TRY(imcl_check_input("label", "input", job->mask));
+    IMCL_TRY(imcl_check_output("label", "output", job->labels, job->mask, 1));
+    return imcl_check_integer("label", "output", job->labels);
+}
+
+static imcl_status borrow_memory(label_job *job) {
+    const imcl_label_plan *plan = &job->plan;
+    const size_t words = plan->grid.words;
+    IMCL_TRY(imcl_scratch(job->context, plan->slots * sizeof(cl_uint), &job->parents));
+    IMCL_TRY(imcl_scratch(job->context, words * plan->word_bytes, &job->runs));
+    IMCL_TRY(imcl_scratch(job->context, words * plan->word_bytes, &job->marks));
+    return imcl_scratch(job->context, (size_t)job->shapes.tally_entries * sizeof(cl_uint),
+                        &job->tally);
+}
+
+static imcl_defines shared_defines(const label_job *job) {
+    imcl_defines defines = {""};
+    imcl_define_axes(&defines, job->plan.axes);
+    imcl_define(&defines, "BY_VALUE", job->plan.by_value);
+    imcl_define(&defines, "WORD_RUNS", job->plan.word_runs);
+    imcl_define(&defines, "FEW_COLUMNS", job->plan.few_columns);
+    imcl_define(&defines, "LAST_RUNS", job->plan.last_runs);
+    imcl_define(&defines, "GROUP", job->shapes.group);
+    imcl_define(&defines, "CHUNK", job->shapes.chunk);
+    imcl_define(&defines, "LEVELS", job->shapes.levels);
+    imcl_define(&defines, "SIBLING_BITS", job->shapes.sibling_bits);
+    return defines;
+}
+
+static imcl_arg grid_arg(const label_job *job) {
+    return imcl_arg_bytes(&job->plan.grid, sizeof job->plan.grid);
+}
+
+static imcl_status find_roots(const label_job *job) {
+    const imcl_label_shapes *shapes = &job->shapes;
+    imcl_defines defines = shared_defines(job);
+    imcl_define_mask(&defines, job->mask->layout.type);
+    imcl_define(&defines, "AXES", job->plan.axis_count);
+    imcl_define(&defines, "REACH", job->plan.reach);
+    imcl_define(&defines, "SHARES", shapes->shares);
+    imcl_define(&defines, "TILE_X", shapes->tile[0]);
+    imcl_define(&defines, "TILE_Y", shapes->tile[1]);
+    imcl_define(&defines, "TILE_Z", shapes->tile[2]);
+    imcl_kernel kernel = {"#include \"imcl/label/seams.cl\"\n#include \"imcl/label/count.cl\"",
+                          defines.text, "join_tiles"};
+    const imcl_arg join_args[] = {
+        imcl_arg_image(job->mask, IMCL_READ), grid_arg(job),
+        imcl_arg_buffer(job->runs),           imcl_arg_buffer(job->parents),
+        imcl_arg_buffer(job->marks),          imcl_arg_buffer(job->tally)};
+    IMCL_TRY(imcl_launch_groups(job->context, &kernel, shapes->tiles, shapes->group, join_args,
+                                IMCL_COUNT(join_args)));
+    kernel.name = "join_seams";
+    if (shapes->seam_items)
+        IMCL_TRY(imcl_launch_items(job->context, &kernel, shapes->seam_items, join_args,
+                                   IMCL_COUNT(join_args) - 1));
+    kernel.name = "count_roots";
+    const imcl_arg count_args[] = {grid_arg(job), imcl_arg_buffer(job->parents),
+                                   imcl_arg_buffer(job->marks), imcl_arg_buffer(job->tally)};
+    return imcl_launch_groups(job->context, &kernel, shapes->chunks, shapes->group, count_args,
+                              IMCL_COUNT(count_args));
+}
+
+static imcl_status paint(const label_job *job) {
+    const imcl_label_shapes *shapes = &job->shapes;
+    imcl_defines defines = shared_defines(job);
+    imcl_define_type(&defines, "LABEL", imcl_type_bits(job->labels->layout.type));
+    imcl_define(&defines, "WORD_VOXELS", job->plan.word_voxels);
+    imcl_define(&defines, "PAINT_WORDS", shapes->paint_words);
+    imcl_define(&defines, "SPAN", shapes->span);
+    const imcl_kernel kernel = {"#include \"imcl/label/paint.cl\"", defines.text, "paint_labels"};
+    const imcl_arg args[] = {grid_arg(job),
+                             imcl_arg_buffer(job->runs),
+                             imcl_arg_buffer(job->parents),
+                             imcl_arg_buffer(job->marks),
+                             imcl_arg_buffer(job->tally),
+                             imcl_arg_image(job->labels, IMCL_DISCARD)};
+    return imcl_launch_groups(job->context, &kernel,
+                              imcl_divide_up(job->plan.grid.words, shapes->paint_words),
+                              shapes->group, args, IMCL_COUNT(args));
+}
+
+static imcl_status launch(label_job *job, uint64_t *count) {
+    job->shapes = imcl_label_make_shapes(job->context, &job->plan);
+    IMCL_TRY(borrow_memory(job));
+    IMCL_TRY(find_roots(job));
+    // Where the type may be too narrow, the count must be known before a label is overwritten.
+    if (job->plan.most_components > imcl_type_max(job->labels->layout.type)) {
+        uint64_t found = 0;
+        IMCL_TRY(imcl_fetch_count(job->context, job->tally, &found));
+        if (count)
+            *count = found;
+        IMCL_TRY(imcl_check_count("label", found, job->labels));
+        return paint(job);
+    }
+    IMCL_TRY(paint(job));
+    return count ? imcl_fetch_count(job->context, job->tally, count) : IMCL_OK;
+}
+
+static imcl_status run(label_job *job, const imcl_label_params *params, uint64_t *count) {
+    IMCL_TRY(check(job));
+    IMCL_TRY(imcl_label_make_plan(&job->mask->layout, params, &job->plan));
+    IMCL_RETRY(job->context, launch(job, count));
+    return IMCL_OK;
+}
+
+imcl_status imcl_label(imcl_image *mask, imcl_image *labels, uint64_t *count,
+                       const imcl_label_params *params) {
+    IMCL_REQUIRE("label", mask);
+    IMCL_REQUIRE("label", labels);
+    imcl_label_params chosen = IMCL_LABEL_DEFAULTS;
+    IMCL_TRY(imcl_params_merge("label", params, &chosen));
+    label_job job = {.context = imcl_image_context(mask), .mask = mask, .labels = labels};
+    imcl_call_begin(job.context, IMCL_CALL_RUN);
+    return imcl_call_end(job.context, run(&job, &chosen, count));
+}

@@ -1,0 +1,102 @@
+#include "ops/label/plan.h"
+#include "ops/pack.h"
+#include "ops/tuning.h"
+
+static imcl_status find_reach(const imcl_layout *mask, int connectivity, imcl_label_plan *plan) {
+    static const struct {
+        int neighbours, axes, reach;
+    } kinds[] = {{2, 1, 1}, {4, 2, 1}, {8, 2, 2}, {6, 3, 1}, {18, 3, 2}, {26, 3, 3}};
+    static const char *const choices[] = {"2", "4 or 8", "6, 18 or 26"};
+    plan->reach = 1;
+    if (connectivity == 0)
+        return IMCL_OK;
+    for (size_t i = 0; i < IMCL_COUNT(kinds); i++) {
+        if (kinds[i].neighbours == connectivity && kinds[i].axes >= plan->axis_count &&
+            kinds[i].axes <= mask->axes) {
+            plan->reach =
+                plan->axis_count > 1 ? (int)imcl_min(kinds[i].reach, plan->axis_count) : 1;
+            return IMCL_OK;
+        }
+    }
+    return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "label: connectivity is %d; in a %dD image it must be %s",
+                     connectivity, mask->axes, choices[mask->axes - 1]);
+}
+
+static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan) {
+    const int64_t width = mask->size[plan->axes[0]], voxels = imcl_layout_pixels(mask);
+    const int64_t columns = imcl_divide_up(width, IMCL_WORD_BITS), words = voxels / width * columns;
+    const int run_voxels = plan->by_value ? 1 : 2; // a run of a mask needs a gap after it
+    // Nodes are numbered in 32 bits.
+    if (words > (int64_t)UINT32_MAX / (IMCL_WORD_BITS / run_voxels) - 2 * IMCL_WORD_BITS)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT,
+                         "label: input is %s; with rows rounded up to 32 voxels, the limit is 2^%d",
+                         imcl_layout_size_text(mask).text, plan->by_value ? 32 : 33);
+    plan->grid = (imcl_label_grid){
+        {(cl_uint)columns, (cl_uint)mask->size[plan->axes[1]], (cl_uint)mask->size[plan->axes[2]]},
+        (cl_uint)words,
+        // An odd number of cache lines, so that the planes do not evict each other.
+        (cl_uint)(words < 1024 ? words : (imcl_divide_up(words, 32) | 1) * 32)};
+    plan->has_whole_quads = width % 4 == 0;
+    plan->word_voxels = imcl_power_of_two(width, IMCL_WORD_BITS);
+    plan->word_runs = (int)imcl_divide_up(imcl_min(width, IMCL_WORD_BITS), run_voxels);
+    plan->word_bytes = plan->by_value ? sizeof(cl_ulong) : sizeof(cl_uint);
+    plan->most_components = (uint64_t)imcl_divide_up(voxels, run_voxels);
+    plan->slots = (size_t)plan->word_runs * plan->grid.plane;
+    // Rows that fill three quarters of their words stay under 3 bytes a voxel as they are.
+    if (columns > 1 && 4 * width <= 3 * columns * IMCL_WORD_BITS) {
+        plan->few_columns = (int)columns;
+        plan->last_runs = (int)imcl_divide_up(width % IMCL_WORD_BITS, run_voxels);
+        plan->slots -=
+            (size_t)(plan->word_runs - plan->last_runs) * (plan->grid.plane / (size_t)columns);
+    }
+    return IMCL_OK;
+}
+
+imcl_status imcl_label_make_plan(const imcl_layout *mask, const imcl_label_params *params,
+                                 imcl_label_plan *plan) {
+    *plan = (imcl_label_plan){.by_value = params->by_value};
+    // An axis of one voxel changes neither the neighbours nor the raster order.
+    plan->axis_count = imcl_layout_long_axes(mask, plan->axes);
+    IMCL_TRY(find_reach(mask, params->connectivity, plan));
+    return cut_into_words(mask, plan);
+}
+
+// Halves `words` until they fit in local memory, with room for padding.
+static int words_that_fit(const imcl_context *context, int words, size_t bytes_each) {
+    while (words > 1 && (size_t)(words + words / 16) * bytes_each > context->device.local_bytes)
+        words /= 2;
+    return words;
+}
+
+static void shape_tally(const imcl_tuning *tuning, int64_t words, imcl_label_shapes *shapes) {
+    const int64_t siblings = INT64_C(1) << tuning->sibling_bits;
+    shapes->chunk = tuning->chunk;
+    shapes->chunks = imcl_divide_up(words, tuning->chunk);
+    shapes->sibling_bits = tuning->sibling_bits;
+    shapes->levels = 1;
+    shapes->tally_entries = siblings + shapes->chunks;
+    for (int64_t width = siblings; width < shapes->chunks; width *= siblings) {
+        shapes->levels++;
+        shapes->tally_entries += width;
+    }
+}
+
+imcl_label_shapes imcl_label_make_shapes(const imcl_context *context, const imcl_label_plan *plan) {
+    const imcl_tuning tuning = imcl_tuning_for(context);
+    const size_t node_bytes = (size_t)plan->word_runs * sizeof(cl_uint);
+    const int words = words_that_fit(context, tuning.tile_words, node_bytes + plan->word_bytes);
+    // On a GPU, single voxels side by side beat vectors that are not aligned.
+    const int span = plan->has_whole_quads || tuning.tile_group == 1 ? tuning.span : 1;
+    imcl_label_shapes shapes = {.group = (int)imcl_min(tuning.tile_group, words),
+                                .shares = plan->axis_count == 2 ? tuning.shares : 1,
+                                .paint_words =
+                                    words_that_fit(context, tuning.paint_words, node_bytes + 24),
+                                .span = (int)imcl_min(span, plan->word_voxels)};
+    const int64_t size[] = {plan->grid.size[0], plan->grid.size[1], plan->grid.size[2]};
+    shapes.tiles = imcl_shape_tile(size, (int[]){tuning.word_aspect, 1, 1}, words, shapes.tile);
+    for (int axis = 0; axis < 3; axis++)
+        shapes.seam_items += (size[axis] - 1) / shapes.tile[axis] *
+                             (plan->grid.words / size[axis]) * (axis ? shapes.shares : 1);
+    shape_tally(&tuning, plan->grid.words, &shapes);
+    return shapes;
+}
