@@ -24,7 +24,7 @@ target_link_libraries(imcl_bench PUBLIC imcl_io imcl_reference "${CLBLAST_LIBRAR
 add_executable(cl-bench)
 target_link_libraries(cl-bench PRIVATE imcl_bench)
 
-add_executable(example_distance examples/distance.c)
-target_link_libraries(example_distance PRIVATE imcl)
-add_executable(example_kernel examples/kernel.c)
-target_link_libraries(example_kernel PRIVATE imcl)
+foreach(name distance kernel label)
+  add_executable(example_${name} examples/${name}.c)
+  target_link_libraries(example_${name} PRIVATE imcl)
+endforeach()

@@ -44,7 +44,16 @@ def test_peers_run_on_the_same_inputs():
         "--cl-bench",
         BUILD / "cl-bench",
     ]
-    command += ["--size", "60x50", "--filter", "spacing", "--peers", "SciPy"]
+    command += ["--size", "60x50", "--filter", "spacing,blobs/diagonal", "--peers", "SciPy"]
     table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "| distance/60x50/blobs/spacing |" in table
-    assert "SciPy" in table
+    assert "| label/60x50/blobs/diagonal |" in table
+    assert table.count("SciPy") == 2
+
+
+def test_the_cases_of_labels_pass_their_checks():
+    line = "--size 290x131 --filter label,statistics,selection,contours --json"
+    cases = json.loads(run("cl-bench", *line.split()).stdout)["cases"]
+    assert len({case["name"].split("/")[0] for case in cases}) == 4
+    assert all(case["passed"] for case in cases)
+    assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout

@@ -9,3 +9,8 @@ def test_the_readme_example():
 def test_the_kernel_example():
     assert (ROOT / "tools/examples/kernel.c").read_text() in (ROOT / "docs/kernels.md").read_text()
     assert run("example_kernel").stdout == "10 20 30\n"
+
+
+def test_the_label_example():
+    assert (ROOT / "tools/examples/label.c").read_text() in (ROOT / "docs/labels.md").read_text()
+    assert run("example_label").stdout == "1: 3 pixels, mean 0.75\n2: 2 pixels, mean 0.25\n"

@@ -5,7 +5,9 @@
 #include "imcl/imcl.h"
 #include "pictures.h"
 
-enum { MAX_OUTPUTS = 2 };
+#include <string.h>
+
+enum { MAX_SOURCES = 2, MAX_OUTPUTS = 2 };
 
 typedef struct bench_case bench_case;
 
@@ -14,15 +16,23 @@ typedef struct workload {
     const bench_case *spec;
     volume picture;
     imcl_image *input, *outputs[MAX_OUTPUTS];
+    imcl_image
+        *sources[MAX_SOURCES]; // made from the input, for an operation that reads them instead
+
+    // What the latest run gave back on the host.
+    uint64_t count;
+    imcl_statistics *statistics;
+    imcl_contours *contours;
 } workload;
 
 typedef struct operation {
     const char *name;
     const bench_case *cases; // ending in one with no size
-    // Adjusts the picture's layout, before it goes to the device.
+    int most_axes;
+    // Adjusts the picture's layout, before it goes to the device. May be NULL.
     void (*lay_out)(const bench_case *spec, imcl_layout *layout);
-    imcl_status (*create_outputs)(workload *work);
-    imcl_status (*run)(const workload *work);
+    imcl_status (*create_images)(workload *work);
+    imcl_status (*run)(workload *work);
     // `results` are the outputs, packed on the host.
     bool (*is_right)(const workload *work, void *const results[MAX_OUTPUTS]);
 } operation;
@@ -33,6 +43,11 @@ struct bench_case {
     const char *variant; // or ""
 };
 
-extern const operation distance_operation;
+static inline bool is_variant(const bench_case *spec, const char *name) {
+    return !strcmp(spec->variant, name);
+}
+
+extern const operation distance_operation, label_operation, statistics_operation,
+    selection_operation, contours_operation;
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const bench_case cases[] = {
     {{512, 512, 512}, PICTURE_BLOBS, ""},
@@ -24,10 +23,6 @@ static const bench_case cases[] = {
     {{0}, PICTURE_BLOBS, NULL},
 };
 
-static bool is_variant(const bench_case *spec, const char *name) {
-    return !strcmp(spec->variant, name);
-}
-
 static imcl_distance_params params_of(const bench_case *spec) {
     imcl_distance_params params = IMCL_DISTANCE_DEFAULTS;
     params.is_signed = is_variant(spec, "signed");
@@ -39,7 +34,7 @@ static void lay_out(const bench_case *spec, imcl_layout *layout) {
         layout->spacing[axis] = axis == layout->axes - 1 ? 2.5 : 0.7;
 }
 
-static imcl_status create_outputs(workload *work) {
+static imcl_status create_images(workload *work) {
     const imcl_layout *grid = &work->picture.layout;
     const imcl_layout coordinates = imcl_layout_like(grid, IMCL_I32, grid->axes);
     const imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->outputs[0]);
@@ -48,7 +43,7 @@ static imcl_status create_outputs(workload *work) {
     return imcl_image_create(imcl_image_context(work->input), &coordinates, &work->outputs[1]);
 }
 
-static imcl_status run(const workload *work) {
+static imcl_status run(workload *work) {
     const imcl_distance_params params = params_of(work->spec);
     return imcl_distance(work->input, work->outputs[0], work->outputs[1], &params);
 }
@@ -68,4 +63,4 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return has_reference && (wrong < 0 || FAIL("the result is wrong at voxel %" PRId64, wrong));
 }
 
-const operation distance_operation = {"distance", cases, lay_out, create_outputs, run, is_right};
+const operation distance_operation = {"distance", cases, 3, lay_out, create_images, run, is_right};

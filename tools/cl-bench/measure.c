@@ -30,9 +30,11 @@ static bool prepare(trial *run, measurement *measured) {
     workload *work = &run->work;
     if (!succeeded(imcl_image_create(run->context, &work->picture.layout, &work->input)) ||
         !succeeded(imcl_image_write(work->input, work->picture.pixels)) ||
-        !succeeded(run->operation->create_outputs(work)))
+        !succeeded(run->operation->create_images(work)))
         return false;
-    measured->moved_bytes = (double)imcl_layout_bytes(&work->picture.layout);
+    measured->moved_bytes = work->sources[0] ? 0 : (double)imcl_layout_bytes(&work->picture.layout);
+    for (int i = 0; i < MAX_SOURCES && work->sources[i]; i++)
+        measured->moved_bytes += (double)imcl_layout_bytes(imcl_image_layout(work->sources[i]));
     for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++) {
         const size_t bytes = imcl_layout_bytes(imcl_image_layout(work->outputs[i]));
         measured->moved_bytes += (double)bytes;
@@ -44,11 +46,15 @@ static bool prepare(trial *run, measurement *measured) {
 }
 
 static bool call(void *state) {
-    const trial *run = state;
+    trial *run = state;
     return succeeded(run->operation->run(&run->work));
 }
 
 static bool time_and_check(trial *run, bool times_kernels, measurement *measured) {
+    imcl_profile *of_preparing = NULL;
+    if (times_kernels && !succeeded(imcl_profile_take(run->context, &of_preparing)))
+        return false;
+    imcl_profile_release(of_preparing);
     if (!time_calls(run->context, call, run, &measured->times) ||
         (times_kernels && !succeeded(imcl_profile_take(run->context, &measured->kernels))))
         return false;
@@ -65,7 +71,8 @@ static bool run_trial(trial *run, const selected_case *chosen, const settings *g
     volume *picture = &run->work.picture;
     if (!picture_make(chosen->spec->picture, &chosen->grid, given->mri_path, picture))
         return false;
-    run->operation->lay_out(chosen->spec, &picture->layout);
+    if (run->operation->lay_out)
+        run->operation->lay_out(chosen->spec, &picture->layout);
     measured->grid = picture->layout;
     return (!given->input_folder || save_input(chosen, given->input_folder, picture, measured)) &&
            prepare(run, measured) && time_and_check(run, given->times_kernels, measured);
@@ -84,6 +91,10 @@ bool measure_case(cl_command_queue queue, const selected_case *chosen, const set
         imcl_image_release(run.work.outputs[i]);
         free(run.results[i]);
     }
+    for (int i = 0; i < MAX_SOURCES; i++)
+        imcl_image_release(run.work.sources[i]);
+    imcl_statistics_release(run.work.statistics);
+    imcl_contours_release(run.work.contours);
     imcl_image_release(run.work.input);
     volume_release(&run.work.picture);
     imcl_context_release(run.context);

@@ -1,19 +1,21 @@
 #include "pictures.h"
 #include "common/report.h"
+#include "reference/shapes.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024 };
+enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024, BOX = 45 };
 
 const char *picture_name(picture_kind kind) {
-    static const char *const names[] = {"blobs", "noise", "sparse", "ball", "mri"};
+    static const char *const names[] = {"blobs", "noise",   "sparse", "ball", "classes", "spiral",
+                                        "comb",  "checker", "dot",    "full", "empty",   "mri"};
     return names[kind];
 }
 
-// From 0 up to 1, by SplitMix64's mixing of the index.
-static float random_at(int64_t index, picture_kind seed) {
+// SplitMix64's mixing of the index.
+float random_at(int64_t index, unsigned seed) {
     uint64_t bits = ((uint64_t)index + ((uint64_t)(seed + 1) << 48)) * 0x9E3779B97F4A7C15U;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
@@ -70,13 +72,38 @@ static bool draw_blobs(const imcl_layout *grid, uint8_t *mask) {
     return true;
 }
 
-static bool is_in_ball(const imcl_layout *grid, int64_t index) {
+static bool is_in_ball(const imcl_layout *grid, const int64_t at[3]) {
     double square = 0;
-    for (int axis = 0; axis < grid->axes; index /= grid->size[axis++]) {
-        const double share = (double)(index % grid->size[axis]) / (double)grid->size[axis] - 0.5;
+    for (int axis = 0; axis < grid->axes; axis++) {
+        const double share = (double)at[axis] / (double)grid->size[axis] - 0.5;
         square += share * share;
     }
     return square < 0.48 * 0.48;
+}
+
+static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t index, uint8_t blob) {
+    int64_t at[3];
+    place_of_voxel(grid->size, index, at);
+    switch (kind) {
+    case PICTURE_NOISE:
+        return random_at(index, kind) >= 0.5F;
+    case PICTURE_SPARSE: // with one sure site, for a small grid
+        return random_at(index, kind) >= 1e-5F && index != imcl_layout_pixels(grid) / 3;
+    case PICTURE_BALL:
+        return is_in_ball(grid, at);
+    case PICTURE_CLASSES:
+        return (uint8_t)(blob * (1 + (at[0] / BOX + at[1] / BOX * 2 + at[2] / BOX * 3) % 7));
+    case PICTURE_SPIRAL:
+        return is_on_spiral(grid->size, at);
+    case PICTURE_COMB:
+        return is_on_comb(grid->size, at);
+    case PICTURE_CHECKER:
+        return is_on_checker(at);
+    case PICTURE_DOT:
+        return index == imcl_layout_pixels(grid) / 3;
+    default:
+        return kind == PICTURE_FULL;
+    }
 }
 
 static bool read_mri(const char *path, volume *mask) {
@@ -93,15 +120,11 @@ bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_pa
     if (!volume_create_like(&(volume){.layout = *grid}, IMCL_U8, 1, mask))
         return false;
     uint8_t *pixels = mask->pixels;
-    if (kind == PICTURE_BLOBS)
-        return draw_blobs(grid, pixels);
-    const int64_t count = imcl_layout_pixels(grid);
+    if ((kind == PICTURE_BLOBS || kind == PICTURE_CLASSES) && !draw_blobs(grid, pixels))
+        return false;
+    const int64_t count = kind == PICTURE_BLOBS ? 0 : imcl_layout_pixels(grid);
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
-        pixels[i] = kind == PICTURE_BALL
-                        ? is_in_ball(grid, i)
-                        : random_at(i, kind) >= (kind == PICTURE_NOISE ? 0.5F : 1e-5F);
-    if (kind == PICTURE_SPARSE)
-        pixels[count / 3] = 0; // so that a small grid has a site too
+        pixels[i] = voxel_of(kind, grid, i, pixels[i]);
     return true;
 }

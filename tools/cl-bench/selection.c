@@ -8,7 +8,9 @@
 
 enum { MAX_BYTES_PER_VOXEL = 32, SMALL_DEVICE_VOXELS = 1 << 24 };
 
-static const operation *const operations[] = {&distance_operation};
+static const operation *const operations[] = {&distance_operation, &label_operation,
+                                              &statistics_operation, &selection_operation,
+                                              &contours_operation};
 
 bool passes_filter(const char *name, const char *filter) {
     if (!filter)
@@ -76,7 +78,7 @@ void select_cases(const imcl_device_info *device, const imcl_layout *size, const
     selected->count = 0;
     for (size_t i = 0; i < COUNT(operations); i++) {
         for (const bench_case *spec = operations[i]->cases; spec->size[0]; spec++) {
-            if (size && spec->picture == PICTURE_MRI)
+            if (size && (spec->picture == PICTURE_MRI || size->axes > operations[i]->most_axes))
                 continue;
             selected_case each = {"", operations[i], spec,
                                   size ? *size : fitted_grid(spec, device)};

@@ -4,5 +4,6 @@
 
 int run_devices(int argc, char **argv);
 int run_distance(int argc, char **argv);
+int run_label(int argc, char **argv);
 
 #endif

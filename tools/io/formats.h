@@ -2,14 +2,14 @@
 #ifndef TOOLS_IO_FORMATS_H
 #define TOOLS_IO_FORMATS_H
 
-#include "io/stream.h"
-#include "io/volume.h"
+#include "io/output.h"
 
 typedef struct format {
     const char *ending;
     bool (*read)(const char *path, volume *image);
     bool (*write)(const volume *image, stream *file);
-    bool is_compressed, is_picture;
+    bool is_compressed;
+    output_kind serves; // 0 if it is only read
 } format;
 
 // NULL for an unknown ending.
@@ -24,6 +24,7 @@ bool npy_write(const volume *image, stream *file);
 bool nii_read(const char *path, volume *image);
 bool nii_write(const volume *image, stream *file);
 void *nii_copy_header(const void *header);
+bool nii_headers_overlay(const void *first, const void *second);
 void nii_release_header(void *header);
 
 bool preview_write(const volume *image, stream *file);

@@ -1,6 +1,8 @@
 // Cuts a volume into foreground and background, with its file's scaling applied.
 #include "io/volume.h"
 
+#include <string.h>
+
 // A long double holds any 64-bit integer on most machines.
 static long double value_at(const volume *image, int64_t i) {
     const void *pixels = image->pixels;
@@ -28,25 +30,48 @@ static long double value_at(const volume *image, int64_t i) {
     }
 }
 
-bool volume_to_mask(const volume *image, const double *threshold, volume *mask) {
-    if (!volume_create_like(image, IMCL_U8, 1, mask))
+// The result keeps the image's order in memory, so that one index serves both.
+static bool create_in_same_order(const volume *image, imcl_type type, volume *result) {
+    if (!volume_create_like(image, type, 1, result))
         return false;
-    // The mask keeps the image's order in memory, so that one index serves both.
     for (int axis = 0; axis < 3; axis++)
-        mask->layout.stride[axis] =
-            image->layout.stride[axis] / (int64_t)imcl_type_size(image->layout.type);
+        result->layout.stride[axis] = image->layout.stride[axis] /
+                                      (int64_t)imcl_type_size(image->layout.type) *
+                                      (int64_t)imcl_type_size(type);
+    return true;
+}
 
-    const bool is_scaled = image->slope != 1 || image->intercept != 0;
-    double cut = threshold ? *threshold : 0;
-    if (image->layout.type == IMCL_F32 && !is_scaled)
-        cut = (float)cut; // else a pixel of 0.1 would be above 0.1
-    uint8_t *is_foreground = mask->pixels;
+static inline bool is_foreground(const volume *image, const double *threshold, int64_t i) {
+    long double value = value_at(image, i);
+    if (volume_is_scaled(image))
+        value = (double)value * image->slope + image->intercept;
+    else if (threshold && image->layout.type == IMCL_F32)
+        return value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
+    return threshold ? value > *threshold : value != 0;
+}
+
+bool volume_to_mask(const volume *image, const double *threshold, volume *mask) {
+    if (!create_in_same_order(image, IMCL_U8, mask))
+        return false;
+    uint8_t *restrict flags = mask->pixels;
+    const int64_t count = imcl_layout_pixels(&image->layout);
+    for (int64_t i = 0; i < count; i++)
+        flags[i] = is_foreground(image, threshold, i);
+    return true;
+}
+
+bool volume_to_classes(const volume *image, const double *threshold, volume *classes) {
+    if (!create_in_same_order(image, IMCL_U64, classes))
+        return false;
+    uint64_t *restrict bits = classes->pixels;
+    const size_t size = imcl_type_size(image->layout.type);
     const int64_t count = imcl_layout_pixels(&image->layout);
     for (int64_t i = 0; i < count; i++) {
-        long double value = value_at(image, i);
-        if (is_scaled)
-            value = (double)value * image->slope + image->intercept;
-        is_foreground[i] = threshold ? value > cut : value != 0;
+        if (!is_foreground(image, threshold, i))
+            continue;
+        memcpy(&bits[i], (const char *)image->pixels + (size_t)i * size, size);
+        if (value_at(image, i) == 0)
+            bits[i] = UINT64_C(1) << 63; // a stored zero can be foreground too
     }
     return true;
 }

@@ -143,6 +143,38 @@ void *nii_copy_header(const void *header) {
     return nifti_copy_nim_info(header);
 }
 
+static double apart_at_corner(const nifti_dmat44 *a, const nifti_dmat44 *b, const int64_t dim[8],
+                              int corner) {
+    double square = 0;
+    for (int row = 0; row < 3; row++) {
+        double apart = a->m[row][3] - b->m[row][3];
+        for (int axis = 0; axis < 3; axis++)
+            if (corner >> axis & 1 && axis < dim[0])
+                apart += (a->m[row][axis] - b->m[row][axis]) * (double)(dim[axis + 1] - 1);
+        square += apart * apart;
+    }
+    return sqrt(square);
+}
+
+// NULL if the header does not say where the image lies.
+static const nifti_dmat44 *transform_of(const nifti_image *header) {
+    return header->sform_code ? &header->sto_xyz : header->qform_code ? &header->qto_xyz : NULL;
+}
+
+// Whether every voxel of one is nearer to its partner than half a step.
+bool nii_headers_overlay(const void *first, const void *second) {
+    const nifti_image *header = first;
+    const nifti_dmat44 *a = transform_of(first), *b = transform_of(second);
+    double step = INFINITY;
+    for (int axis = 0; a && axis < 3; axis++)
+        if (axis < header->dim[0] && header->dim[axis + 1] > 1)
+            step = fmin(step, hypot(hypot(a->m[0][axis], a->m[1][axis]), a->m[2][axis]));
+    for (int corner = 0; a && b && corner < 8; corner++)
+        if (apart_at_corner(a, b, header->dim, corner) > step / 2)
+            return false;
+    return true;
+}
+
 void nii_release_header(void *header) {
     nifti_image_free(header);
 }

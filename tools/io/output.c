@@ -49,11 +49,12 @@ static void arrange_removal(void) {
 }
 
 static bool pick_format(output *file, output_kind kind) {
-    static const char *const endings[] = {".nii, .nii.gz, .npy or .png", ".nii, .nii.gz or .npy",
-                                          ".png"};
+    static const char *const endings[] = {[OUTPUT_VOLUME] = ".nii, .nii.gz or .npy",
+                                          [OUTPUT_PICTURE] = ".png",
+                                          [OUTPUT_IMAGE] = ".nii, .nii.gz, .npy or .png",
+                                          [OUTPUT_TABLE] = ".csv"};
     file->format = format_of(file->path);
-    if (file->format && file->format->write &&
-        (kind == OUTPUT_ANY || file->format->is_picture == (kind == OUTPUT_PICTURE)))
+    if (file->format && file->format->serves & kind)
         return true;
     return FAIL("%s: this output's name must end in %s", file->path, endings[kind]);
 }
@@ -108,13 +109,24 @@ output *output_begin(const char *path, output_kind kind) {
     return pick_format(file, kind) && find_target(file) && create_temporary(file) ? file : NULL;
 }
 
-bool output_write(output *file, const volume *image) {
+bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
+                       const void *data) {
     stream written;
+    if (!file)
+        return true;
     if (!stream_create(file->path, file->descriptor, file->format->is_compressed, &written) ||
-        !stream_close(&written, file->format->write(image, &written)))
+        !stream_close(&written, write(data, &written)))
         return false;
     return (fsync(file->descriptor) == 0 && close(file->descriptor) == 0) ||
            FAIL("%s: %s", file->path, strerror(errno));
+}
+
+static bool write_volume(const void *image, stream *file) {
+    return format_of(file->path)->write(image, file);
+}
+
+bool output_write(output *file, const volume *image) {
+    return output_write_with(file, write_volume, image);
 }
 
 bool outputs_spare(const char *input) {

@@ -3,15 +3,25 @@
 #ifndef TOOLS_IO_OUTPUT_H
 #define TOOLS_IO_OUTPUT_H
 
+#include "io/stream.h"
 #include "io/volume.h"
 
 typedef struct output output;
 
-typedef enum output_kind { OUTPUT_ANY, OUTPUT_VOLUME, OUTPUT_PICTURE } output_kind;
+typedef enum output_kind {
+    OUTPUT_VOLUME = 1,
+    OUTPUT_PICTURE = 2,
+    OUTPUT_IMAGE = OUTPUT_VOLUME | OUTPUT_PICTURE,
+    OUTPUT_TABLE = 4,
+} output_kind;
 
 // Call this before the work, so that a bad name or folder fails at once. NULL on failure.
 output *output_begin(const char *path, output_kind kind);
+
+// Without a file these do nothing.
 bool output_write(output *file, const volume *image);
+bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
+                       const void *data);
 
 // Fails if an output begun so far would replace this input.
 bool outputs_spare(const char *input);

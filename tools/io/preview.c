@@ -1,5 +1,6 @@
-// A PNG of the middle slice of an f32 volume, scaled to that slice's largest magnitude. Positive
-// values run from black through red to white, and negative ones through blue.
+// A PNG of a volume's middle slice. Floats are scaled to the slice's largest magnitude: positive
+// ones run from black through red to white, and negative ones through blue. 32-bit labels each get
+// a colour.
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -20,6 +21,25 @@ static void paint(float share, png_byte rgb[3]) {
     const float level = 3 * sqrtf(fabsf(share));
     for (int i = 0; i < 3; i++)
         rgb[share < 0 ? 2 - i : i] = (png_byte)lrintf(255 * fminf(fmaxf(level - (float)i, 0), 1));
+}
+
+// Hues a golden angle apart keep neighbouring numbers distinct.
+static void paint_label(uint32_t label, png_byte rgb[3]) {
+    const double hue = fmod(label * 0.6180339887498949, 1);
+    for (int i = 0; label && i < 3; i++)
+        rgb[i] = (png_byte)lrint((label % 2 ? 150 : 180) + 75 * cos(2 * M_PI * (hue - i / 3.0)));
+}
+
+static void paint_slice(const volume *image, size_t first, size_t count, png_byte *rgb) {
+    if (image->layout.type != IMCL_F32) {
+        for (size_t i = 0; i < count; i++)
+            paint_label(((const uint32_t *)image->pixels)[first + i], rgb + 3 * i);
+        return;
+    }
+    const float *slice = (const float *)image->pixels + first;
+    const float largest = largest_magnitude(slice, count);
+    for (size_t i = 0; i < count; i++)
+        paint(slice[i] / largest, rgb + 3 * i);
 }
 
 static bool encode(const volume *image, const png_byte *rgb, stream *file) {
@@ -45,13 +65,10 @@ bool preview_write(const volume *image, stream *file) {
     const size_t count = (size_t)(size[0] * size[1]);
     if (size[0] > PNG_USER_WIDTH_MAX || size[1] > PNG_USER_HEIGHT_MAX || count > 1 << 30)
         return FAIL("%s: a preview holds at most 2^30 pixels, and a million a side", file->path);
-    const float *slice = (const float *)image->pixels + (size_t)(size[2] / 2) * count;
-    const float largest = largest_magnitude(slice, count);
     png_byte *rgb = allocate(3 * count);
     if (!rgb)
         return false;
-    for (size_t i = 0; i < count; i++)
-        paint(slice[i] / largest, rgb + 3 * i);
+    paint_slice(image, (size_t)(size[2] / 2) * count, count, rgb);
     const bool is_written = encode(image, rgb, file);
     free(rgb);
     return is_written;

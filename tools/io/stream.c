@@ -2,6 +2,8 @@
 #include "common/report.h"
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -54,6 +56,15 @@ bool stream_check_end(stream *file) {
 
 bool stream_write(stream *file, const void *bytes, size_t count) {
     return gzfwrite(bytes, 1, count, file->file) == count || report_failure(file);
+}
+
+bool stream_print(stream *file, const char *format, ...) {
+    char text[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    return stream_write(file, text, strlen(text));
 }
 
 bool stream_close(stream *file, bool is_success) {

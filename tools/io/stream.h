@@ -19,6 +19,8 @@ bool stream_skip(stream *file, long count);
 // Reads on to the checksum of a gzipped file.
 bool stream_check_end(stream *file);
 bool stream_write(stream *file, const void *bytes, size_t count);
+// For up to 1,000 characters.
+bool stream_print(stream *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Passes on `is_success`, unless closing fails.
 bool stream_close(stream *file, bool is_success);

@@ -1,6 +1,7 @@
 #include "common/report.h"
 #include "io/formats.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,9 +10,12 @@
 
 const format *format_of(const char *path) {
     static const format formats[] = {
-        {".nii", nii_read, nii_write, false, false}, {".nii.gz", nii_read, nii_write, true, false},
-        {".hdr", nii_read, NULL, false, false},      {".npy", npy_read, npy_write, false, false},
-        {".png", NULL, preview_write, false, true},
+        {".nii", nii_read, nii_write, false, OUTPUT_VOLUME},
+        {".nii.gz", nii_read, nii_write, true, OUTPUT_VOLUME},
+        {".hdr", nii_read, NULL, false, 0},
+        {".npy", npy_read, npy_write, false, OUTPUT_VOLUME},
+        {".png", NULL, preview_write, false, OUTPUT_PICTURE},
+        {".csv", NULL, NULL, false, OUTPUT_TABLE},
     };
     const size_t length = strlen(path);
     for (size_t i = 0; i < COUNT(formats); i++) {
@@ -69,6 +73,19 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
         return FAIL("out of memory");
     image->pixels = allocate(imcl_layout_bytes(&image->layout));
     return image->pixels != NULL;
+}
+
+bool volumes_overlay(const char *first_path, const volume *first, const char *second_path,
+                     const volume *second) {
+    const int64_t *a = first->layout.size, *b = second->layout.size;
+    if (memcmp(a, b, sizeof first->layout.size) != 0)
+        return FAIL("%s is %" PRId64 "x%" PRId64 "x%" PRId64 ", but %s is %" PRId64 "x%" PRId64
+                    "x%" PRId64,
+                    first_path, a[0], a[1], a[2], second_path, b[0], b[1], b[2]);
+    return !first->nifti_header || !second->nifti_header ||
+           nii_headers_overlay(first->nifti_header, second->nifti_header) ||
+           FAIL("%s and %s lie differently in space; resample one onto the other", first_path,
+                second_path);
 }
 
 void volume_release(volume *image) {

@@ -20,6 +20,16 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
 
 // One byte for each pixel: whether its value is above `*threshold` or, with none, is not zero.
 bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
+// The same in u64, where foreground pixels are equal only if their values are.
+bool volume_to_classes(const volume *image, const double *threshold, volume *classes);
+
+static inline bool volume_is_scaled(const volume *image) {
+    return image->slope != 1 || image->intercept != 0;
+}
+
+// Fails unless their voxels match one to one, as far as their files tell.
+bool volumes_overlay(const char *first_path, const volume *first, const char *second_path,
+                     const volume *second);
 
 void volume_release(volume *image);
 

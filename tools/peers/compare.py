@@ -16,10 +16,18 @@ from pathlib import Path
 from typing import Any
 
 import distance
+import label
 import numpy as np
+import regions
 from peer import Case, Peer
 
-PEERS = {"distance": distance.PEERS}
+PEERS = {
+    "distance": distance.PEERS,
+    "label": label.PEERS,
+    "statistics": regions.STATISTICS_PEERS,
+    "selection": regions.SELECTION_PEERS,
+    "contours": [],
+}
 
 
 def median_ms(call: Callable[[], object]) -> float:

@@ -1,0 +1,70 @@
+#include "reference/label.h"
+#include "case.h"
+#include "common/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// "diagonal" is 8 or 26 neighbours, and the others 4 or 6.
+static const bench_case cases[] = {
+    {{8192, 8192}, PICTURE_BLOBS, ""},
+    {{8192, 8192}, PICTURE_BLOBS, "diagonal"},
+    {{8192, 8192}, PICTURE_NOISE, ""},
+    {{8192, 8192}, PICTURE_NOISE, "diagonal"},
+    {{1920, 1080}, PICTURE_BLOBS, ""},
+    {{1920, 1080}, PICTURE_BLOBS, "diagonal"},
+    {{512, 512, 512}, PICTURE_BLOBS, ""},
+    {{512, 512, 512}, PICTURE_BLOBS, "diagonal"},
+    {{512, 512, 512}, PICTURE_NOISE, ""},
+    {{512, 512, 512}, PICTURE_NOISE, "diagonal"},
+    {{512, 512, 512}, PICTURE_CLASSES, "by-value"},
+    {{301, 370, 316}, PICTURE_MRI, ""},
+    {{8191, 8191}, PICTURE_SPIRAL, ""},
+    {{8191, 8191}, PICTURE_COMB, ""},
+    {{8191, 8191}, PICTURE_CHECKER, ""},
+    {{8191, 8191}, PICTURE_CHECKER, "diagonal"},
+    {{8191, 8191}, PICTURE_DOT, ""},
+    {{8191, 8191}, PICTURE_FULL, ""},
+    {{8191, 8191}, PICTURE_EMPTY, ""},
+    {{1, 16777216}, PICTURE_NOISE, ""},
+    {{31, 524288}, PICTURE_BLOBS, ""},
+    {{33, 524288}, PICTURE_BLOBS, ""},
+    {{0}, PICTURE_BLOBS, NULL},
+};
+
+static imcl_label_params params_of(const workload *work) {
+    static const int all_neighbours[] = {2, 8, 26};
+    imcl_label_params params = IMCL_LABEL_DEFAULTS;
+    if (is_variant(work->spec, "diagonal"))
+        params.connectivity = all_neighbours[work->picture.layout.axes - 1];
+    params.by_value = is_variant(work->spec, "by-value");
+    return params;
+}
+
+static imcl_status create_images(workload *work) {
+    return imcl_image_create_like(work->input, IMCL_U32, &work->outputs[0]);
+}
+
+static imcl_status run(workload *work) {
+    const imcl_label_params params = params_of(work);
+    return imcl_label(work->input, work->outputs[0], &work->count, &params);
+}
+
+static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    const imcl_layout *grid = &work->picture.layout;
+    const imcl_label_params params = params_of(work);
+    if (imcl_layout_pixels(grid) >= UINT32_MAX)
+        return FAIL("the reference labels fewer than 2^32 voxels");
+    const size_t bytes = (size_t)imcl_layout_pixels(grid) * sizeof(uint32_t);
+    uint32_t *labels = allocate(bytes);
+    if (!labels)
+        return false;
+    const uint32_t count = reference_label(grid, work->picture.pixels, &params, labels);
+    const bool is_same = !memcmp(labels, results[0], bytes);
+    free(labels);
+    if (count != work->count)
+        return FAIL("the count is %" PRIu64 ", not %" PRIu32, work->count, count);
+    return is_same || FAIL("the labels are wrong");
+}
+
+const operation label_operation = {"label", cases, 3, NULL, create_images, run, is_right};

@@ -1,0 +1,145 @@
+// The operations that read labels: those of the picture, by faces.
+#include "reference/regions.h"
+#include "case.h"
+#include "common/report.h"
+
+#include <stdlib.h>
+
+enum { SCORE_SEED = 100 };
+
+// "sum" is the count and the sum of f32 scores; "all" adds every other measure.
+static const bench_case statistics_cases[] = {
+    {{8192, 8192}, PICTURE_BLOBS, "sum"},    {{8192, 8192}, PICTURE_BLOBS, "all"},
+    {{8192, 8192}, PICTURE_NOISE, "sum"},    {{1920, 1080}, PICTURE_BLOBS, "sum"},
+    {{512, 512, 512}, PICTURE_BLOBS, "all"}, {{0}, PICTURE_BLOBS, NULL},
+};
+static const bench_case selection_cases[] = {
+    {{8192, 8192}, PICTURE_BLOBS, "largest"},
+    {{512, 512, 512}, PICTURE_BLOBS, "small"},
+    {{0}, PICTURE_BLOBS, NULL},
+};
+static const bench_case contours_cases[] = {
+    {{8192, 8192}, PICTURE_BLOBS, "corners"},
+    {{1920, 1080}, PICTURE_BLOBS, "corners"},
+    {{1920, 1080}, PICTURE_BLOBS, "boundary"},
+    {{0}, PICTURE_BLOBS, NULL},
+};
+
+static imcl_status create_labels(workload *work) {
+    const imcl_status status = imcl_image_create_like(work->input, IMCL_U32, &work->sources[0]);
+    return status == IMCL_OK ? imcl_label(work->input, work->sources[0], NULL, NULL) : status;
+}
+
+// Maps the sources for `find_fault`.
+static bool is_without_fault(const workload *work, const void *output,
+                             const char *(*find_fault)(const workload *work,
+                                                       const packed_image *sources,
+                                                       const void *output)) {
+    packed_image sources[MAX_SOURCES] = {0};
+    for (int i = 0; i < MAX_SOURCES && work->sources[i]; i++) {
+        void *pixels = NULL;
+        if (!succeeded(imcl_image_map(work->sources[i], IMCL_READ, &pixels)))
+            return false;
+        sources[i] = (packed_image){*imcl_image_layout(work->sources[i]), pixels};
+    }
+    const char *fault = find_fault(work, sources, output);
+    return !fault || FAIL("%s is wrong", fault);
+}
+
+static imcl_status create_labels_and_scores(workload *work) {
+    void *scores = NULL;
+    imcl_status status = create_labels(work);
+    if (status == IMCL_OK)
+        status = imcl_image_create_like(work->input, IMCL_F32, &work->sources[1]);
+    if (status == IMCL_OK)
+        status = imcl_image_map(work->sources[1], IMCL_DISCARD, &scores);
+    if (status != IMCL_OK)
+        return status;
+    const int64_t count = imcl_layout_pixels(&work->picture.layout);
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        ((float *)scores)[i] = random_at(i, SCORE_SEED);
+    return imcl_image_unmap(work->sources[1]);
+}
+
+static unsigned measures_of(const workload *work) {
+    return is_variant(work->spec, "all") ? IMCL_MEASURE_ALL : IMCL_MEASURE_SUM;
+}
+
+static imcl_status measure(workload *work) {
+    imcl_statistics_params params = IMCL_STATISTICS_DEFAULTS;
+    params.measures = measures_of(work);
+    imcl_statistics_release(work->statistics);
+    return imcl_measure_labels(work->sources[0], work->sources[1], &work->statistics, &params);
+}
+
+static const char *statistics_fault(const workload *work, const packed_image *sources,
+                                    const void *output) {
+    (void)output;
+    return reference_statistics_fault(sources, sources + 1, measures_of(work), work->statistics);
+}
+
+static bool are_statistics_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    return is_without_fault(work, results[0], statistics_fault);
+}
+
+static imcl_status create_labels_and_output(workload *work) {
+    const imcl_status status = imcl_image_create_like(work->input, IMCL_U32, &work->outputs[0]);
+    return status == IMCL_OK ? create_labels(work) : status;
+}
+
+// "largest" keeps 100 labels; "small" drops those under 1000 voxels.
+static imcl_selection_params selection_of(const workload *work) {
+    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+    if (is_variant(work->spec, "largest"))
+        params.keep_largest = 100;
+    else
+        params.min_voxels = 1000;
+    return params;
+}
+
+static imcl_status select_labels(workload *work) {
+    const imcl_selection_params params = selection_of(work);
+    return imcl_select_labels(work->sources[0], work->outputs[0], &work->count, &params);
+}
+
+static const char *selection_fault(const workload *work, const packed_image *sources,
+                                   const void *output) {
+    const imcl_selection_params params = selection_of(work);
+    return reference_selection_fault(sources, &params, &(packed_image){sources->layout, output},
+                                     work->count);
+}
+
+static bool is_selection_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    return is_without_fault(work, results[0], selection_fault);
+}
+
+static imcl_contour_kind kind_of(const workload *work) {
+    return is_variant(work->spec, "corners") ? IMCL_CONTOUR_CORNERS : IMCL_CONTOUR_BOUNDARY;
+}
+
+static imcl_status find_contours(workload *work) {
+    imcl_contours_params params = IMCL_CONTOURS_DEFAULTS;
+    params.kind = kind_of(work);
+    imcl_contours_release(work->contours);
+    return imcl_find_contours(work->sources[0], &work->contours, &params);
+}
+
+static const char *contours_fault(const workload *work, const packed_image *sources,
+                                  const void *output) {
+    (void)output;
+    return reference_contours_fault(sources, kind_of(work), work->contours);
+}
+
+static bool are_contours_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    return is_without_fault(work, results[0], contours_fault);
+}
+
+const operation statistics_operation = {
+    "statistics", statistics_cases,    3, NULL, create_labels_and_scores,
+    measure,      are_statistics_right};
+const operation selection_operation = {
+    "selection",   selection_cases,   3, NULL, create_labels_and_output,
+    select_labels, is_selection_right};
+const operation contours_operation = {"contours",    contours_cases,    2, NULL, create_labels,
+                                      find_contours, are_contours_right};

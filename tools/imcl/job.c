@@ -1,0 +1,104 @@
+#include "job.h"
+#include "common/report.h"
+
+#include <stdio.h>
+
+static bool parse_numbers_of(mask_job *job) {
+    if (job->threshold_text && !parse_numbers(job->threshold_text, ',', &job->threshold, 1))
+        return FAIL("--threshold needs a number such as 0.5, not \"%s\"", job->threshold_text);
+    if (!job->spacing_text)
+        return true;
+    job->spacing_count = parse_numbers(job->spacing_text, ',', job->spacing, 3);
+    bool is_valid = job->spacing_count > 0;
+    for (int i = 0; i < job->spacing_count; i++)
+        is_valid = is_valid && job->spacing[i] > 0;
+    return is_valid || FAIL("--spacing needs positive numbers such as 0.7,0.7,2.5, not \"%s\"",
+                            job->spacing_text);
+}
+
+bool job_parse(mask_job *job, const char *verb, int argc, char **argv, const char *usage,
+               const cli_option *options) {
+    const int first = parse_options(argc, argv, usage, options);
+    if (argc - first != 1)
+        return FAIL("%s takes one input, not %d; see imcl %s --help", verb, argc - first, verb);
+    job->path = argv[first];
+    return parse_numbers_of(job);
+}
+
+bool job_begin_output(const char *path, output_kind kind, output **file) {
+    *file = path ? output_begin(path, kind) : NULL;
+    return !path || *file;
+}
+
+static bool settle_spacing(mask_job *job, bool is_needed) {
+    const volume *input = &job->input;
+    imcl_layout *layout = &job->input.layout;
+    const int count = job->spacing_count;
+    if (count == 0)
+        return !is_needed || !*input->spacing_doubt ||
+               FAIL("%s: %s; give it with --spacing", job->path, input->spacing_doubt);
+    if (count > layout->axes || (count == 2 && layout->size[2] > 1))
+        return FAIL("--spacing has %d values, and %s has %d axes", count, job->path, layout->axes);
+    for (int axis = 0; axis < layout->axes; axis++)
+        layout->spacing[axis] = job->spacing[axis < count ? axis : 0];
+    return true;
+}
+
+bool job_read(mask_job *job, bool needs_spacing) {
+    return outputs_spare(job->path) && volume_read(job->path, &job->input) &&
+           settle_spacing(job, needs_spacing);
+}
+
+bool job_start(mask_job *job, bool keeps_values) {
+    const volume *mask = &job->input;
+    if (job->threshold_text || volume_is_scaled(mask)) {
+        const double *threshold = job->threshold_text ? &job->threshold : NULL;
+        if (!(keeps_values ? volume_to_classes : volume_to_mask)(mask, threshold, &job->cut))
+            return false;
+        mask = &job->cut;
+    }
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.device = job->device;
+    params.profile = job->verbose != NULL;
+    if (!succeeded(imcl_context_create(&params, &job->context)))
+        return false;
+    job->start = seconds_now();
+    return job_image(job, &mask->layout, mask->pixels, &job->mask);
+}
+
+bool job_image(mask_job *job, const imcl_layout *layout, void *pixels, imcl_image **image) {
+    imcl_image **slot = job->images;
+    while (*slot)
+        slot++;
+    const bool is_made = succeeded(pixels ? imcl_image_wrap_host(job->context, layout, pixels, slot)
+                                          : imcl_image_create(job->context, layout, slot));
+    *image = *slot;
+    return is_made;
+}
+
+bool job_report(const mask_job *job) {
+    const double seconds = seconds_now() - job->start;
+    if (!job->verbose)
+        return true;
+    imcl_profile *profile = NULL;
+    if (!succeeded(imcl_profile_take(job->context, &profile)))
+        return false;
+    double in_kernels = 0;
+    for (size_t i = 0; i < imcl_profile_count(profile); i++)
+        in_kernels += imcl_profile_at(profile, i)->seconds;
+    imcl_profile_release(profile);
+    const imcl_device_info *device = imcl_context_device(job->context);
+    printf("device: %s (%s)\n", device->name, imcl_device_kind_name(device->kind));
+    printf("time: %.2f ms in the kernels for %.1f million voxels; %.0f ms with building them and "
+           "the transfers\n",
+           1e3 * in_kernels, 1e-6 * (double)imcl_layout_pixels(&job->input.layout), 1e3 * seconds);
+    return true;
+}
+
+void job_release(mask_job *job) {
+    for (int i = 0; i < MAX_JOB_IMAGES; i++)
+        imcl_image_release(job->images[i]);
+    imcl_context_release(job->context);
+    volume_release(&job->input);
+    volume_release(&job->cut);
+}
