@@ -25,6 +25,8 @@ endif()
 if(IMCL_BUILD_TOOLS)
   add_executable(cl-bench-with-fault tools/fault.c)
   target_link_libraries(cl-bench-with-fault PRIVATE imcl_bench)
+  add_executable(reference-gaussian tools/reference_gaussian.c)
+  target_link_libraries(reference-gaussian PRIVATE imcl_reference)
   find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel and Pillow")
   add_test(NAME test_tools
     COMMAND "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/tools")

@@ -15,8 +15,12 @@ typedef struct {
     PIXEL last;
 } packed_word;
 
+IMCL_INLINE bool is_set(PIXEL pixel) {
+    return (PIXEL)(pixel << IS_FLOAT) != 0;
+}
+
 IMCL_INLINE void pack_pixel(packed_word *word, PIXEL pixel, int bit) {
-    word->set |= (uint)((PIXEL)(pixel << IS_FLOAT) != 0) << bit;
+    word->set |= (uint)is_set(pixel) << bit;
     word->changed |= (uint)(pixel != word->last) << bit;
     word->last = pixel;
 }

@@ -9,6 +9,16 @@ IMCL_INLINE uint3 place_in(uint index, uint width, uint height) {
     return (uint3)(index - row * width, row - z * height, z);
 }
 
+#ifdef INDEX
+// The pixel that this item has, of a launch with one for each. Past the last, z is outside.
+// INDEX is an unsigned type that can count the items.
+IMCL_INLINE ulong3 own_pixel(const imcl_image *image) {
+    const INDEX pixel = get_global_id(0), width = image->size[0], height = image->size[1];
+    const INDEX row = pixel / width, z = row / height;
+    return (ulong3)(pixel - row * width, row - z * height, z);
+}
+#endif
+
 IMCL_INLINE bool is_within(uint3 place, uint3 size) {
     return place.x < size.x && place.y < size.y && place.z < size.z;
 }

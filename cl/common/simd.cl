@@ -9,10 +9,12 @@
 #define WIDE(name) name
 #define WIDE_LOAD(pointer) (*(pointer))
 #define WIDE_STORE(value, pointer) (*(pointer) = (value))
+#define WIDE_ALL(truths) (truths)
 #else
 #define WIDE(name) IMCL_JOIN(name, SIMD)
 #define WIDE_LOAD(pointer) WIDE(vload)(0, pointer)
 #define WIDE_STORE(value, pointer) WIDE(vstore)(value, 0, pointer)
+#define WIDE_ALL(truths) all(truths)
 #endif
 
 // 0, 1, 2 and so on, in a wide type.

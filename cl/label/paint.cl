@@ -1,5 +1,6 @@
 // Writes the labels, of type LABEL. A group looks up the runs of PAINT_WORDS words. Then its items
 // take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
+#include "imcl/common/mailbox.cl"
 #include "imcl/label/tally.cl"
 
 #define SPANS (WORD_VOXELS / SPAN)
@@ -42,11 +43,13 @@ IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, 
 
 kernel void paint_labels(word_grid grid, global const stored_runs *runs, global const uint *parents,
                          global const word_mark *marks, global const uint *tally,
-                         IMCL_IMAGE(output)) {
+                         IMCL_IMAGE(output), global uint *mailbox) {
     local uint labels[PAINT_WORDS][LABELS_EACH];
     local uint2 word_bits[PAINT_WORDS];
     local long word_places[PAINT_WORDS]; // the offset of its voxels, times 64, plus their count
     const imcl_image image = IMCL_OPEN_AXES(output, AXIS_X, AXIS_Y, AXIS_Z);
+    if (mailbox && get_global_id(0) == 0)
+        mailbox[MAIL_COUNT] = tally[0];
 
     for (uint own = get_local_id(0); own < PAINT_WORDS; own += GROUP) {
         const uint word = get_group_id(0) * PAINT_WORDS + own;

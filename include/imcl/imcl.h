@@ -14,6 +14,7 @@
 #include "imcl/convert.h"
 #include "imcl/device.h"
 #include "imcl/distance.h"
+#include "imcl/gaussian.h"
 #include "imcl/image.h"
 #include "imcl/kernel.h"
 #include "imcl/label.h"

@@ -6,7 +6,8 @@
 
 typedef struct imcl_label_params {
     size_t struct_size;
-    // A voxel's neighbours: 4 or 8 in 2D; 6, 18 or 26 in 3D; 0 for those that share a face.
+    // A voxel's neighbours: 2 in 1D; 4 or 8 in 2D; 6, 18 or 26 in 3D; 0 for those that share a
+    // face.
     int connectivity;
     bool by_value; // neighbours join only if their values have the same bits
 } imcl_label_params;

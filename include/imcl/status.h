@@ -15,6 +15,7 @@ typedef enum imcl_status {
     IMCL_ERROR_BUILD,       // a program did not compile
     IMCL_ERROR_DEVICE,      // the driver or the device failed
     IMCL_ERROR_OVERFLOW,    // a result does not fit the output's type
+    IMCL_ERROR_NOT_FINITE,  // an earlier operation met a NaN or an infinity that it cannot take
 } imcl_status;
 
 // The cause of this thread's latest failure, with its values; "" before the first.

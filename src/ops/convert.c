@@ -22,7 +22,7 @@ static imcl_status launch(imcl_image *input, imcl_image *output) {
     imcl_defines defines = {""};
     imcl_define_type(&defines, "INPUT", from);
     imcl_define_type(&defines, "OUTPUT", to);
-    imcl_define_type(&defines, "INDEX", pixels <= INT32_MAX ? IMCL_U32 : IMCL_U64);
+    imcl_define_index(&defines, pixels);
     const imcl_kernel kernel = {"#include \"imcl/convert.cl\"", defines.text, "convert_pixels"};
     const imcl_arg args[] = {imcl_arg_image(input, IMCL_READ),
                              imcl_arg_image(output, IMCL_DISCARD)};
@@ -34,9 +34,8 @@ static imcl_status run(imcl_image *input, imcl_image *output) {
     if (!imcl_images_overlap(input, output))
         return launch(input, output);
 
-    const imcl_layout packed = imcl_layout_packed(&input->layout);
     imcl_image *copy = NULL;
-    IMCL_TRY(imcl_scratch_image(imcl_image_context(input), &packed, &copy));
+    IMCL_TRY(imcl_scratch_image(imcl_image_context(input), &input->layout, &copy));
     imcl_status status = launch(input, copy);
     if (status == IMCL_OK)
         status = launch(copy, output);

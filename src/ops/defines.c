@@ -27,6 +27,10 @@ void imcl_define_type(imcl_defines *defines, const char *name, imcl_type type) {
     append(defines, name, imcl_type_cl_name(type));
 }
 
+void imcl_define_index(imcl_defines *defines, int64_t items) {
+    imcl_define_type(defines, "INDEX", items <= INT32_MAX ? IMCL_U32 : IMCL_U64);
+}
+
 void imcl_define_mask(imcl_defines *defines, imcl_type type) {
     imcl_define_type(defines, "PIXEL", imcl_type_bits(type));
     imcl_define(defines, "IS_FLOAT", imcl_type_is_float(type));

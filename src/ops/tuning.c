@@ -20,7 +20,11 @@ static const imcl_tuning tunings[] = {
                          .quads = 4,
                          .patch_blocks = 1024,
                          .cache_slots = 64,
-                         .cache_bytes = 16384},
+                         .cache_bytes = 16384,
+                         .usual_chunk = 32,
+                         .longest_chunk = 36,
+                         .fewest_lines = 8,
+                         .most_lines = 32},
     [IMCL_SHAPES_CPU] = {.group = 64,
                          .tile_group = 1,
                          .simd = 16,
@@ -39,7 +43,11 @@ static const imcl_tuning tunings[] = {
                          .quads = 4,
                          .patch_blocks = 4096,
                          .cache_slots = 128,
-                         .cache_bytes = 32768},
+                         .cache_bytes = 32768,
+                         .usual_chunk = 64,
+                         .longest_chunk = 64,
+                         .fewest_lines = 1,
+                         .most_lines = 1},
 };
 
 static int within(int group, size_t limit) {

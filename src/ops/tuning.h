@@ -5,7 +5,7 @@
 #include "imcl/kernel.h"
 #include "runtime/context.h"
 
-// All but radix_bits are powers of two.
+// All but the counts of bits, and the Gaussian's chunks, are powers of two.
 typedef struct imcl_tuning {
     int group;      // items per group, where items work alone
     int tile_group; // items per group, where they share a tile
@@ -25,6 +25,10 @@ typedef struct imcl_tuning {
     // Of statistics: see cl/regions/.
     int quads; // at most 8
     int patch_blocks, cache_slots, cache_bytes;
+
+    // Of the Gaussian: see cl/gaussian/lines.cl.
+    int usual_chunk, longest_chunk; // multiples of 4; the second if that fits a line into a team
+    int fewest_lines, most_lines;   // side by side in a group: if it has whole lines, and if not
 } imcl_tuning;
 
 imcl_tuning imcl_tuning_for(const imcl_context *context);

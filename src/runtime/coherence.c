@@ -11,7 +11,7 @@ static bool needs_old_values(const imcl_image *image, imcl_access access) {
 imcl_status imcl_image_bind(imcl_image *image, imcl_access access, imcl_binding *binding) {
     imcl_storage *storage = image->storage;
     if (storage->kind == IMCL_WRAPPED_HOST) {
-        *binding = (imcl_binding){.layout = imcl_layout_packed(&image->layout)};
+        *binding = (imcl_binding){.layout = imcl_image_device_layout(image)};
         return imcl_stage(image, access, &binding->buffer);
     }
     *binding = (imcl_binding){storage->buffer, image->offset, image->layout};

@@ -129,6 +129,8 @@ void imcl_context_release(imcl_context *context) {
         return;
     clFinish(context->queue); // drivers crash at exit with work in flight
     imcl_context_trim(context);
+    if (context->mailbox)
+        clReleaseMemObject(context->mailbox);
     imcl_profile_release(context->profile);
     imcl_programs_release(context->programs);
     clReleaseCommandQueue(context->queue);

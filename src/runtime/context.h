@@ -25,6 +25,11 @@ struct imcl_context {
     struct imcl_scratch_block *scratch;
     struct imcl_staged_image *staged;
     struct imcl_profile *profile;
+
+    // See mailbox.h. There is a message while the fault is being watched.
+    cl_mem mailbox;
+    const char *fault_message;
+    bool is_fault_clear; // as far as the host knows
 };
 
 void imcl_context_retain(imcl_context *context);

@@ -128,6 +128,11 @@ const imcl_layout *imcl_image_layout(const imcl_image *image) {
     return &image->layout;
 }
 
+imcl_layout imcl_image_device_layout(const imcl_image *image) {
+    return image->storage->kind == IMCL_WRAPPED_HOST ? imcl_layout_packed(&image->layout)
+                                                     : image->layout;
+}
+
 imcl_context *imcl_image_context(const imcl_image *image) {
     return image->storage->context;
 }

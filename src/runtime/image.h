@@ -42,6 +42,9 @@ struct imcl_image {
 void imcl_storage_retain(imcl_storage *storage);
 void imcl_storage_release(imcl_storage *storage);
 
+// The layout that kernels see.
+imcl_layout imcl_image_device_layout(const imcl_image *image);
+
 // Whether two images may share a byte.
 bool imcl_images_overlap(const imcl_image *a, const imcl_image *b);
 // Whether two images are the same view of the same pixels.

@@ -1,5 +1,5 @@
 // Waiting for the queue, and ordering it against the caller's events.
-#include "runtime/context.h"
+#include "runtime/mailbox.h"
 
 imcl_status imcl_context_fence(imcl_context *context) {
     if (!context->is_out_of_order)
@@ -10,6 +10,7 @@ imcl_status imcl_context_fence(imcl_context *context) {
 
 imcl_status imcl_finish(imcl_context *context) {
     IMCL_REQUIRE("finish", context);
+    IMCL_TRY(imcl_mailbox_check(context));
     return imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
 }
 

@@ -1,5 +1,6 @@
 // Moves bytes between the host and buffers.
 #include "runtime/transfer.h"
+#include "runtime/mailbox.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ imcl_status imcl_upload_later(imcl_context *context, const void *host, cl_mem bu
 
 imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, size_t bytes,
                           void *host) {
+    IMCL_TRY(imcl_mailbox_check(context));
     IMCL_TRY(imcl_context_fence(context));
     IMCL_TRY(imcl_check_cl(
         clEnqueueReadBuffer(context->queue, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL),
@@ -42,6 +44,8 @@ imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void 
 
 imcl_status imcl_map_buffer(imcl_context *context, cl_mem buffer, cl_map_flags flags, size_t offset,
                             size_t bytes, void **host) {
+    if (flags & CL_MAP_READ)
+        IMCL_TRY(imcl_mailbox_check(context));
     IMCL_TRY(imcl_context_fence(context));
     cl_int result = CL_SUCCESS;
     *host = clEnqueueMapBuffer(context->queue, buffer, CL_TRUE, flags, offset, bytes, 0, NULL, NULL,

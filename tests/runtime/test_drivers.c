@@ -1,6 +1,7 @@
 // Drivers that we do not have, played by wrappers around the real one's calls.
 #include "runtime/device.h"
 #include "support/distance.h"
+#include "support/label.h"
 
 #include <stdio.h>
 
@@ -71,10 +72,15 @@ static void devices_are_classed_by_type_memory_and_name(void **state) {
 }
 
 static void groups_shrink_when_the_driver_refuses_them(void **state) {
+    skip_gpu_shapes_on_pocl_5(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     const distance_case spec = {imcl_layout_3d(IMCL_U8, 50, 70, 30), .pattern = BOXES};
     fake.refuses_groups_above = 100;
     check_distance(context, &spec);
+    fake.refuses_groups_above = 20;
+    check_label(context, &spec.grid, PATCHES, 0, false);
+    assert_true(imcl_context_usage(context).scratch_bytes <
+                3 * imcl_layout_bytes(&spec.grid) + 4096);
     fake.refuses_groups_above = 0;
     imcl_context_release(context);
 }

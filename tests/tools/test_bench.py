@@ -57,3 +57,10 @@ def test_the_cases_of_labels_pass_their_checks():
     assert len({case["name"].split("/")[0] for case in cases}) == 4
     assert all(case["passed"] for case in cases)
     assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout
+
+
+def test_the_cases_of_the_gaussian_pass_their_checks():
+    line = "--size 90x77 --filter gaussian --json"
+    cases = json.loads(run("cl-bench", *line.split()).stdout)["cases"]
+    assert len(cases) > 5
+    assert all(case["passed"] for case in cases)

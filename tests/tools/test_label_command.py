@@ -209,3 +209,9 @@ def test_refusals_leave_the_old_output(options, code, saying):
     np.save("in.npy", np.ones((2, 3, 4)))
     np.save("old.npy", np.ones((2, 3, 4)))
     refused("label", "in.npy", "-o", "old.npy", *options.split(), saying=saying, code=code)
+
+
+def test_two_spacings_leave_a_slices_thickness():
+    nibabel.save(nibabel.Nifti1Image(np.ones((2, 2, 1), "u1"), np.diag([1, 1, 3, 1])), "in.nii")
+    run("imcl", "label", "in.nii", "--stats", "s.csv", "--spacing", "2,0.125")
+    assert rows_of("s.csv")[0]["size"] == "3"

@@ -48,6 +48,6 @@ static inline bool is_variant(const bench_case *spec, const char *name) {
 }
 
 extern const operation distance_operation, label_operation, statistics_operation,
-    selection_operation, contours_operation;
+    selection_operation, contours_operation, gaussian_operation;
 
 #endif

@@ -36,20 +36,20 @@ static void table_ceiling(size_t index, const ceiling *kind, double rate) {
 }
 
 static void table_header(void) {
-    printf("\n%-36s %9s %6s %9s %6s %13s %8s  %s\n", "case", "median ms", "spread", "Mvoxel/s",
+    printf("\n%-44s %9s %6s %9s %6s %13s %8s  %s\n", "case", "median ms", "spread", "Mvoxel/s",
            "floor", "scratch bytes", "build ms", "check");
 }
 
 static void table_result(size_t index, const char *name, const measurement *measured,
                          double copy_rate) {
     (void)index;
-    printf("%-36s %9.3f %5.1f%% %9.0f %5.1f%% %13" PRIu64 " %8.0f  %s\n", name,
+    printf("%-44s %9.3f %5.1f%% %9.0f %5.1f%% %13" PRIu64 " %8.0f  %s\n", name,
            1e3 * measured->times.median, 100 * measured->times.spread,
            1e-6 * voxels_per_second(measured), 100 * floor_share(measured, copy_rate),
            measured->scratch_bytes, build_ms(measured), measured->is_right ? "ok" : "WRONG");
     const imcl_kernel_time *kernel = NULL;
     for (size_t i = 0; (kernel = kernel_at(measured, i)); i++)
-        printf("  %-34s %9.3f\n", kernel->name, kernel_ms(measured, kernel));
+        printf("  %-42s %9.3f\n", kernel->name, kernel_ms(measured, kernel));
 }
 
 static void table_end(void) {

@@ -8,7 +8,7 @@ static const char usage[] =
     "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
 
 typedef struct request {
-    mask_job job;
+    verb_job job;
     const char *output, *nearest, *preview;
     imcl_distance_params params;
     volume distances, sites;
@@ -23,7 +23,8 @@ static bool parse(int argc, char **argv, request *asked) {
         {"invert", 0, NULL, "swap foreground and background", &invert},
         {"signed", 0, NULL, "negative inside the foreground, positive outside", &is_signed},
         {"squared", 0, NULL, "squared distances", &squared},
-        MASK_OPTIONS(&asked->job),
+        THRESHOLD_OPTION(&asked->job),
+        JOB_OPTIONS(&asked->job),
         {0},
     };
     if (!job_parse(&asked->job, "distance", argc, argv, usage, options))
@@ -35,14 +36,14 @@ static bool parse(int argc, char **argv, request *asked) {
            FAIL("distance needs an output: -o FILE");
 }
 
-static bool make_result(mask_job *job, imcl_type type, int channels, volume *result,
+static bool make_result(verb_job *job, imcl_type type, int channels, volume *result,
                         imcl_image **image) {
     return volume_create_like(&job->input, type, channels, result) &&
            job_image(job, &result->layout, result->pixels, image);
 }
 
 static bool transform(request *asked) {
-    mask_job *job = &asked->job;
+    verb_job *job = &asked->job;
     imcl_image *distances = NULL, *sites = NULL;
     if ((asked->output || asked->preview) &&
         !make_result(job, IMCL_F32, 1, &asked->distances, &distances))
@@ -51,7 +52,8 @@ static bool transform(request *asked) {
         !make_result(job, IMCL_I32, job->input.layout.axes, &asked->sites, &sites))
         return false;
     asked->sites.is_vector = true;
-    return succeeded(imcl_distance(job->mask, distances, sites, &asked->params)) && job_report(job);
+    return succeeded(imcl_distance(job->source, distances, sites, &asked->params)) &&
+           job_report(job);
 }
 
 static bool run(request *asked) {
@@ -59,9 +61,10 @@ static bool run(request *asked) {
     return job_begin_output(asked->output, OUTPUT_IMAGE, &distances) &&
            job_begin_output(asked->nearest, OUTPUT_VOLUME, &sites) &&
            job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) &&
-           job_read(&asked->job, true) && job_start(&asked->job, false) && transform(asked) &&
-           output_write(distances, &asked->distances) && output_write(sites, &asked->sites) &&
-           output_write(preview, &asked->distances) && outputs_commit();
+           job_read(&asked->job, true) && job_cut(&asked->job, false) && job_start(&asked->job) &&
+           transform(asked) && output_write(distances, &asked->distances) &&
+           output_write(sites, &asked->sites) && output_write(preview, &asked->distances) &&
+           outputs_commit();
 }
 
 int run_distance(int argc, char **argv) {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static bool parse_numbers_of(mask_job *job) {
+static bool parse_numbers_of(verb_job *job) {
     if (job->threshold_text && !parse_numbers(job->threshold_text, ',', &job->threshold, 1))
         return FAIL("--threshold needs a number such as 0.5, not \"%s\"", job->threshold_text);
     if (!job->spacing_text)
@@ -16,7 +16,7 @@ static bool parse_numbers_of(mask_job *job) {
                             job->spacing_text);
 }
 
-bool job_parse(mask_job *job, const char *verb, int argc, char **argv, const char *usage,
+bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const char *usage,
                const cli_option *options) {
     const int first = parse_options(argc, argv, usage, options);
     if (argc - first != 1)
@@ -30,43 +30,60 @@ bool job_begin_output(const char *path, output_kind kind, output **file) {
     return !path || *file;
 }
 
-static bool settle_spacing(mask_job *job, bool is_needed) {
+bool job_check_axes(const verb_job *job, const char *option, int count) {
+    const imcl_layout *layout = &job->input.layout;
+    bool fits = count <= layout->axes;
+    for (int axis = count; axis < layout->axes; axis++)
+        fits = fits && layout->size[axis] == 1;
+    return fits ||
+           FAIL("--%s has %d value%s, and %s has %d ax%cs", option, count, count > 1 ? "s" : "",
+                job->path, layout->axes, layout->axes > 1 ? 'e' : 'i');
+}
+
+static bool settle_spacing(verb_job *job, bool is_needed) {
     const volume *input = &job->input;
     imcl_layout *layout = &job->input.layout;
     const int count = job->spacing_count;
     if (count == 0)
         return !is_needed || !*input->spacing_doubt ||
                FAIL("%s: %s; give it with --spacing", job->path, input->spacing_doubt);
-    if (count > layout->axes || (count == 2 && layout->size[2] > 1))
-        return FAIL("--spacing has %d values, and %s has %d axes", count, job->path, layout->axes);
-    for (int axis = 0; axis < layout->axes; axis++)
-        layout->spacing[axis] = job->spacing[axis < count ? axis : 0];
+    if (count > 1 && !job_check_axes(job, "spacing", count))
+        return false;
+    for (int axis = 0; axis < (count == 1 ? layout->axes : count); axis++)
+        layout->spacing[axis] = job->spacing[count == 1 ? 0 : axis];
     return true;
 }
 
-bool job_read(mask_job *job, bool needs_spacing) {
+bool job_read(verb_job *job, bool needs_spacing) {
     return outputs_spare(job->path) && volume_read(job->path, &job->input) &&
            settle_spacing(job, needs_spacing);
 }
 
-bool job_start(mask_job *job, bool keeps_values) {
-    const volume *mask = &job->input;
-    if (job->threshold_text || volume_is_scaled(mask)) {
-        const double *threshold = job->threshold_text ? &job->threshold : NULL;
-        if (!(keeps_values ? volume_to_classes : volume_to_mask)(mask, threshold, &job->cut))
-            return false;
-        mask = &job->cut;
-    }
+bool job_read_beside(const verb_job *job, const char *path, volume *image) {
+    return outputs_spare(path) && volume_read(path, image) &&
+           volumes_overlay(path, image, job->path, &job->input);
+}
+
+bool job_cut(verb_job *job, bool keeps_values) {
+    const double *threshold = job->threshold_text ? &job->threshold : NULL;
+    if (!threshold && !volume_is_scaled(&job->input))
+        return true;
+    return (keeps_values ? volume_to_classes : volume_to_mask)(&job->input, threshold,
+                                                               &job->derived);
+}
+
+bool job_start(verb_job *job) {
+    const volume *source = job->derived.pixels ? &job->derived : &job->input;
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = job->device;
     params.profile = job->verbose != NULL;
     if (!succeeded(imcl_context_create(&params, &job->context)))
         return false;
     job->start = seconds_now();
-    return job_image(job, &mask->layout, mask->pixels, &job->mask);
+    return job_image(job, &source->layout, source->pixels, &job->source);
 }
 
-bool job_image(mask_job *job, const imcl_layout *layout, void *pixels, imcl_image **image) {
+bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_image **image) {
     imcl_image **slot = job->images;
     while (*slot)
         slot++;
@@ -76,7 +93,7 @@ bool job_image(mask_job *job, const imcl_layout *layout, void *pixels, imcl_imag
     return is_made;
 }
 
-bool job_report(const mask_job *job) {
+bool job_report(const verb_job *job) {
     const double seconds = seconds_now() - job->start;
     if (!job->verbose)
         return true;
@@ -95,10 +112,10 @@ bool job_report(const mask_job *job) {
     return true;
 }
 
-void job_release(mask_job *job) {
+void job_release(verb_job *job) {
     for (int i = 0; i < MAX_JOB_IMAGES; i++)
         imcl_image_release(job->images[i]);
     imcl_context_release(job->context);
     volume_release(&job->input);
-    volume_release(&job->cut);
+    volume_release(&job->derived);
 }

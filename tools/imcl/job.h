@@ -1,4 +1,4 @@
-// What the verbs that start from a mask share: its options, loading it, and the device.
+// What the verbs with one input share: its options, loading it, and the device.
 #ifndef TOOLS_IMCL_JOB_H
 #define TOOLS_IMCL_JOB_H
 
@@ -8,43 +8,49 @@
 
 enum { MAX_JOB_IMAGES = 4 };
 
-typedef struct mask_job {
+typedef struct verb_job {
     const char *path, *device, *verbose, *threshold_text, *spacing_text;
     double threshold, spacing[3];
     int spacing_count;
 
-    volume input, cut; // the second only if the input cannot serve as the mask
+    volume input, derived; // the second only if the input cannot go to the device as it is
     imcl_context *context;
-    imcl_image *mask, *images[MAX_JOB_IMAGES];
+    imcl_image *source, *images[MAX_JOB_IMAGES];
     double start;
-} mask_job;
+} verb_job;
 
 // clang-format off
-#define MASK_OPTIONS(job)                                                                          \
-    {"threshold", 0, "T", "foreground is above T, instead of non-zero", &(job)->threshold_text},   \
+#define THRESHOLD_OPTION(job)                                                                      \
+    {"threshold", 0, "T", "foreground is above T, instead of non-zero", &(job)->threshold_text}
+#define JOB_OPTIONS(job)                                                                           \
     {"spacing", 0, "X,Y,Z", "the voxel size, instead of the file's", &(job)->spacing_text},        \
     DEVICE_OPTION(&(job)->device),                                                                 \
     {"verbose", 'v', NULL, "print the device and the time", &(job)->verbose}
 // clang-format on
 
-// Reads the command line, whose `options` include MASK_OPTIONS.
-bool job_parse(mask_job *job, const char *verb, int argc, char **argv, const char *usage,
+// Reads the command line, whose `options` include JOB_OPTIONS.
+bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const char *usage,
                const cli_option *options);
 
 // Begins the output, if it has a path.
 bool job_begin_output(const char *path, output_kind kind, output **file);
 
 // Reads the input, after the outputs have been begun.
-bool job_read(mask_job *job, bool needs_spacing);
-// Opens the device, and makes the mask. With `keeps_values`, foreground voxels that differ still
-// do.
-bool job_start(mask_job *job, bool keeps_values);
+bool job_read(verb_job *job, bool needs_spacing);
+// An option's `count` values cover the input's axes, but for last ones of one voxel.
+bool job_check_axes(const verb_job *job, const char *option, int count);
+// Makes a mask of the input. With `keeps_values`, foreground voxels that differ still do.
+bool job_cut(verb_job *job, bool keeps_values);
+// Opens the device, and makes the source image.
+bool job_start(verb_job *job);
+// Reads a second input, which must overlay the first.
+bool job_read_beside(const verb_job *job, const char *path, volume *image);
 
 // An image that the job releases: around `pixels` or, without them, on the device.
-bool job_image(mask_job *job, const imcl_layout *layout, void *pixels, imcl_image **image);
+bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_image **image);
 
 // Prints the device and the time since the start, if asked to.
-bool job_report(const mask_job *job);
-void job_release(mask_job *job);
+bool job_report(const verb_job *job);
+void job_release(verb_job *job);
 
 #endif

@@ -15,7 +15,7 @@ static const char usage[] =
 enum { CONTOUR_KINDS = 2 };
 
 typedef struct request {
-    mask_job job;
+    verb_job job;
     const char *output, *preview, *stats, *values_path, *contour_paths[CONTOUR_KINDS];
     imcl_label_params params;
     imcl_selection_params selection;
@@ -32,7 +32,7 @@ static bool parse_count(const char *option, const char *text, double least, uint
     if (!text)
         return true;
     if (!parse_numbers(text, ',', &number, 1) || number < least || number != floor(number))
-        return FAIL("--%s needs a whole number from %g up, not \"%s\"", option, least, text);
+        return FAIL("--%s needs a whole number from %.0f up, not \"%s\"", option, least, text);
     *count = (uint64_t)fmin(number, 0x1p63);
     return true;
 }
@@ -66,7 +66,8 @@ static bool parse(int argc, char **argv, request *asked) {
          &asked->contour_paths[IMCL_CONTOUR_CORNERS]},
         {"boundary", 0, "FILE", "a .csv of the boundary pixels, in 2D",
          &asked->contour_paths[IMCL_CONTOUR_BOUNDARY]},
-        MASK_OPTIONS(&asked->job),
+        THRESHOLD_OPTION(&asked->job),
+        JOB_OPTIONS(&asked->job),
         {0},
     };
     imcl_selection_params *selection = &asked->selection;
@@ -84,15 +85,14 @@ static bool parse(int argc, char **argv, request *asked) {
 }
 
 static bool load(request *asked) {
-    mask_job *job = &asked->job;
+    verb_job *job = &asked->job;
     if (!job_read(job, asked->stats != NULL))
         return false;
     if ((asked->contour_paths[0] || asked->contour_paths[1]) && job->input.layout.size[2] > 1)
-        return FAIL("--corners and --boundary need a 2D image, and %s has %" PRId64 " slices",
+        return FAIL("--corners and --boundary need a 2D image in x and y, and %s has %" PRId64
+                    " slices along z",
                     job->path, job->input.layout.size[2]);
-    return !asked->values_path ||
-           (outputs_spare(asked->values_path) && volume_read(asked->values_path, &asked->values) &&
-            volumes_overlay(asked->values_path, &asked->values, job->path, &job->input));
+    return !asked->values_path || job_read_beside(job, asked->values_path, &asked->values);
 }
 
 static bool describe(request *asked, imcl_image *labels) {
@@ -113,13 +113,13 @@ static bool describe(request *asked, imcl_image *labels) {
 }
 
 static bool label(request *asked) {
-    mask_job *job = &asked->job;
+    verb_job *job = &asked->job;
     const imcl_layout *grid = &job->input.layout;
     const imcl_type type = imcl_layout_pixels(grid) <= INT32_MAX ? IMCL_I32 : IMCL_U32;
     const imcl_layout layout = imcl_layout_like(grid, type, 1);
     imcl_image *labels = NULL;
     if (!job_image(job, &layout, NULL, &labels) ||
-        !succeeded(imcl_label(job->mask, labels, &asked->count, &asked->params)))
+        !succeeded(imcl_label(job->source, labels, &asked->count, &asked->params)))
         return false;
     if (asked->selects &&
         !succeeded(imcl_select_labels(labels, labels, &asked->count, &asked->selection)))
@@ -128,7 +128,14 @@ static bool label(request *asked) {
         !(volume_create_like(&job->input, type, 1, &asked->labels) &&
           succeeded(imcl_image_read(labels, asked->labels.pixels))))
         return false;
+    asked->labels.has_labels = true;
     return describe(asked, labels) && job_report(job);
+}
+
+// Before the outputs are put in place, so that failing here spares the old ones.
+static bool print_count(uint64_t count) {
+    printf("%" PRIu64 "\n", count);
+    return fflush(stdout) == 0;
 }
 
 static bool run(request *asked) {
@@ -138,14 +145,15 @@ static bool run(request *asked) {
         !job_begin_output(asked->stats, OUTPUT_TABLE, &stats) ||
         !job_begin_output(asked->contour_paths[0], OUTPUT_TABLE, &contours[0]) ||
         !job_begin_output(asked->contour_paths[1], OUTPUT_TABLE, &contours[1]) || !load(asked) ||
-        !job_start(&asked->job, asked->params.by_value) || !label(asked))
+        !job_cut(&asked->job, asked->params.by_value) || !job_start(&asked->job) || !label(asked))
         return false;
     const statistics_table table = {asked->statistics, asked->job.input.layout.axes,
                                     asked->values_path ? &asked->values : NULL};
     return output_write(labels, &asked->labels) && output_write(preview, &asked->labels) &&
            output_write_with(stats, write_statistics, &table) &&
            output_write_with(contours[0], write_contours, asked->contours[0]) &&
-           output_write_with(contours[1], write_contours, asked->contours[1]) && outputs_commit();
+           output_write_with(contours[1], write_contours, asked->contours[1]) &&
+           print_count(asked->count) && outputs_commit();
 }
 
 int run_label(int argc, char **argv) {
@@ -153,8 +161,6 @@ int run_label(int argc, char **argv) {
     if (!parse(argc, argv, &asked))
         return EXIT_USAGE;
     const bool is_done = run(&asked);
-    if (is_done)
-        printf("%" PRIu64 "\n", asked.count);
     for (int kind = 0; kind < CONTOUR_KINDS; kind++)
         imcl_contours_release(asked.contours[kind]);
     imcl_statistics_release(asked.statistics);

@@ -9,12 +9,16 @@ static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
                             "Verbs (see imcl VERB --help):\n"
                             "  devices     list the OpenCL devices\n"
                             "  distance    the exact Euclidean distance transform\n"
+                            "  gaussian    Gaussian smoothing and derivatives\n"
                             "  label       connected components, their statistics and contours\n";
 
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} verbs[] = {{"devices", run_devices}, {"distance", run_distance}, {"label", run_label}};
+} verbs[] = {{"devices", run_devices},
+             {"distance", run_distance},
+             {"gaussian", run_gaussian},
+             {"label", run_label}};
 
 int main(int argc, char **argv) {
     // --device, which every verb takes, may come before the verb.

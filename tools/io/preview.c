@@ -1,6 +1,6 @@
-// A PNG of a volume's middle slice. Floats are scaled to the slice's largest magnitude: positive
-// ones run from black through red to white, and negative ones through blue. 32-bit labels each get
-// a colour.
+// A PNG of a volume's middle slice. Values are scaled to the slice's largest magnitude: positive
+// ones run from black through red to white, and negative ones through blue. Labels each get a
+// colour.
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -8,16 +8,20 @@
 #include <png.h>
 #include <stdlib.h>
 
-static float largest_magnitude(const float *values, size_t count) {
+static float value_at(const volume *image, size_t index) {
+    return (float)volume_stored_at(image, (int64_t)index);
+}
+
+static float largest_magnitude(const volume *image, size_t first, size_t count) {
     float largest = 0;
-    for (size_t i = 0; i < count; i++)
-        if (isfinite(values[i]))
-            largest = fmaxf(largest, fabsf(values[i]));
+    for (size_t i = first; i < first + count; i++)
+        if (isfinite(value_at(image, i)))
+            largest = fmaxf(largest, fabsf(value_at(image, i)));
     return largest > 0 ? largest : 1;
 }
 
 static void paint(float share, png_byte rgb[3]) {
-    // The root lifts the small distances, which are most of a picture.
+    // The root lifts the small values, which are most of a picture.
     const float level = 3 * sqrtf(fabsf(share));
     for (int i = 0; i < 3; i++)
         rgb[share < 0 ? 2 - i : i] = (png_byte)lrintf(255 * fminf(fmaxf(level - (float)i, 0), 1));
@@ -31,15 +35,13 @@ static void paint_label(uint32_t label, png_byte rgb[3]) {
 }
 
 static void paint_slice(const volume *image, size_t first, size_t count, png_byte *rgb) {
-    if (image->layout.type != IMCL_F32) {
-        for (size_t i = 0; i < count; i++)
-            paint_label(((const uint32_t *)image->pixels)[first + i], rgb + 3 * i);
-        return;
+    const float largest = largest_magnitude(image, first, count);
+    for (size_t i = 0; i < count; i++) {
+        if (image->has_labels)
+            paint_label((uint32_t)volume_stored_at(image, (int64_t)(first + i)), rgb + 3 * i);
+        else
+            paint(value_at(image, first + i) / largest, rgb + 3 * i);
     }
-    const float *slice = (const float *)image->pixels + first;
-    const float largest = largest_magnitude(slice, count);
-    for (size_t i = 0; i < count; i++)
-        paint(slice[i] / largest, rgb + 3 * i);
 }
 
 static bool encode(const volume *image, const png_byte *rgb, stream *file) {

@@ -8,6 +8,7 @@ typedef struct volume {
     imcl_layout layout; // without gaps; channels lie in planes
     void *pixels;
     bool is_vector;          // the channels are x, y and z, even if there is only one
+    bool has_labels;         // a preview gives each number a colour
     double slope, intercept; // a value is slope * pixel + intercept
     void *nifti_header;      // where the image lies in space, if it came from NIfTI
     char spacing_doubt[128]; // why the file's spacing cannot be trusted, or ""
@@ -17,6 +18,13 @@ bool volume_read(const char *path, volume *image);
 
 // A zeroed volume that overlays `model`.
 bool volume_create_like(const volume *model, imcl_type type, int channels, volume *image);
+
+// Pixel `index`, in the order of memory, before scaling. A long double holds any 64-bit integer on
+// most machines.
+long double volume_stored_at(const volume *image, int64_t index);
+
+// The values as f32, with the file's scaling applied. It fails for one that is too large.
+bool volume_to_floats(const char *path, const volume *image, volume *floats);
 
 // One byte for each pixel: whether its value is above `*threshold` or, with none, is not zero.
 bool volume_to_mask(const volume *image, const double *threshold, volume *mask);

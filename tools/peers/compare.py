@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import distance
+import gaussian
 import label
 import numpy as np
 import regions
@@ -27,6 +28,7 @@ PEERS = {
     "statistics": regions.STATISTICS_PEERS,
     "selection": regions.SELECTION_PEERS,
     "contours": [],
+    "gaussian": gaussian.PEERS,
 }
 
 

@@ -5,6 +5,7 @@
 #include "ops/label/plan.h"
 #include "ops/scan.h"
 #include "ops/tuning.h"
+#include "runtime/mailbox.h"
 
 typedef struct label_job {
     imcl_context *context;
@@ -77,7 +78,8 @@ static imcl_status find_roots(const label_job *job) {
                               IMCL_COUNT(count_args));
 }
 
-static imcl_status paint(const label_job *job) {
+// It sends the count to the mailbox, if there is one.
+static imcl_status paint(const label_job *job, cl_mem mailbox) {
     const imcl_label_shapes *shapes = &job->shapes;
     imcl_defines defines = shared_defines(job);
     imcl_define_type(&defines, "LABEL", imcl_type_bits(job->labels->layout.type));
@@ -90,7 +92,8 @@ static imcl_status paint(const label_job *job) {
                              imcl_arg_buffer(job->parents),
                              imcl_arg_buffer(job->marks),
                              imcl_arg_buffer(job->tally),
-                             imcl_arg_image(job->labels, IMCL_DISCARD)};
+                             imcl_arg_image(job->labels, IMCL_DISCARD),
+                             imcl_arg_buffer(mailbox)};
     return imcl_launch_groups(job->context, &kernel,
                               imcl_divide_up(job->plan.grid.words, shapes->paint_words),
                               shapes->group, args, IMCL_COUNT(args));
@@ -107,16 +110,26 @@ static imcl_status launch(label_job *job, uint64_t *count) {
         if (count)
             *count = found;
         IMCL_TRY(imcl_check_count("label", found, job->labels));
-        return paint(job);
+        return paint(job, NULL);
     }
-    IMCL_TRY(paint(job));
-    return count ? imcl_fetch_count(job->context, job->tally, count) : IMCL_OK;
+    if (!count)
+        return paint(job, NULL);
+    cl_mem mailbox = NULL;
+    IMCL_TRY(imcl_mailbox(job->context, &mailbox));
+    IMCL_TRY(paint(job, mailbox));
+    return imcl_mailbox_count(job->context, count);
+}
+
+// A call of its own, so that another try with smaller groups can reuse its scratch memory.
+static imcl_status launch_in_call(label_job *job, uint64_t *count) {
+    imcl_call_begin(job->context, IMCL_CALL_RUN);
+    return imcl_call_end(job->context, launch(job, count));
 }
 
 static imcl_status run(label_job *job, const imcl_label_params *params, uint64_t *count) {
     IMCL_TRY(check(job));
     IMCL_TRY(imcl_label_make_plan(&job->mask->layout, params, &job->plan));
-    IMCL_RETRY(job->context, launch(job, count));
+    IMCL_RETRY(job->context, launch_in_call(job, count));
     return IMCL_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "imcl/selection.h"
-#include "imcl/convert.h"
 #include "ops/check.h"
+#include "ops/detach.h"
 #include "ops/regions/table.h"
 #include "ops/scan.h"
 #include "ops/sort.h"
@@ -8,7 +8,7 @@
 
 typedef struct selection_job {
     imcl_image *labels, *selected;
-    imcl_image *copy; // of the labels, if writing one voxel could change another's
+    imcl_image *copy; // of the labels, or NULL
     imcl_selection_params params;
     imcl_region_table table;
     cl_mem stays, shortfalls, ranking, numbers, total;
@@ -23,16 +23,6 @@ static imcl_status check(const selection_job *job) {
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
                          "selection: output is %s; without renumbering it must be %s, as input is",
                          imcl_type_name(to), imcl_type_name(from));
-    return IMCL_OK;
-}
-
-static imcl_status copy_if_in_the_way(selection_job *job) {
-    if (!imcl_images_overlap(job->labels, job->selected) ||
-        imcl_images_coincide(job->labels, job->selected))
-        return IMCL_OK;
-    IMCL_TRY(imcl_scratch_image(imcl_image_context(job->labels), &job->labels->layout, &job->copy));
-    IMCL_TRY(imcl_convert(job->labels, job->copy));
-    job->labels = job->copy;
     return IMCL_OK;
 }
 
@@ -105,7 +95,7 @@ static imcl_status repaint(const selection_job *job) {
 
 static imcl_status run(selection_job *job, uint64_t *count) {
     IMCL_TRY(check(job));
-    IMCL_TRY(copy_if_in_the_way(job));
+    IMCL_TRY(imcl_detach(&job->labels, job->selected, &job->copy));
     IMCL_TRY(imcl_region_table_fill("selection", job->labels, NULL,
                                     job->params.drop_edge ? IMCL_MEASURE_BOX : 0, &job->table));
     imcl_define_type(&job->table.defines, "OUTPUT", imcl_type_bits(job->selected->layout.type));

@@ -1,0 +1,83 @@
+#include "ops/gaussian/plan.h"
+#include "ops/tuning.h"
+
+#include <stdlib.h>
+
+enum { CHANNELS = 3, JOINTS_EACH = 8, CARRY_FLOATS = 8 };
+
+// An axis of one voxel, or of one voxel repeated, is as good as the slowest.
+static int64_t step_along(const imcl_layout *layout, int axis) {
+    const int64_t size = axis == CHANNELS ? layout->channels : layout->size[axis];
+    const int64_t stride = axis == CHANNELS ? layout->channel_stride : layout->stride[axis];
+    return size > 1 && stride ? llabs(stride) : INT64_MAX;
+}
+
+static void order_lines(const imcl_layout *layout, int axis, imcl_gaussian_plan *plan) {
+    int count = 0;
+    plan->is_along = true;
+    for (int other = 0; other <= CHANNELS; other++) {
+        if (other == axis)
+            continue;
+        int at = count++;
+        for (; at > 0 && step_along(layout, plan->line_axes[at - 1]) > step_along(layout, other);
+             at--)
+            plan->line_axes[at] = plan->line_axes[at - 1];
+        plan->line_axes[at] = other;
+        if (other != CHANNELS && step_along(layout, other) < step_along(layout, axis))
+            plan->is_along = false;
+    }
+}
+
+static int group_that_fits(const imcl_context *context, int group, int floats_each) {
+    while (group > 1 && (size_t)(group * floats_each) * sizeof(float) > context->device.local_bytes)
+        group /= 2;
+    return group;
+}
+
+// A team takes a whole line if that leaves enough teams side by side to read memory well.
+static void shape_teams(const imcl_context *context, const imcl_tuning *tuning,
+                        imcl_gaussian_plan *plan) {
+    const int64_t length = plan->cut.length, lines = plan->cut.lines;
+    const int group =
+        group_that_fits(context, tuning->tile_group, tuning->longest_chunk + 1 + CARRY_FLOATS);
+    const int fewest =
+        plan->is_along ? 1 : imcl_power_of_two(imcl_min(lines, tuning->fewest_lines), group);
+    int chunks = imcl_power_of_two(imcl_divide_up(length, tuning->longest_chunk), 2 * group);
+    // A staged line needs a team that spans a sector of memory.
+    if (plan->is_along && group > 1)
+        chunks = (int)imcl_max(chunks, imcl_power_of_two(length / 4, (int)imcl_min(8, group)));
+    if (chunks * fewest <= group) {
+        const int64_t least = imcl_divide_up(length, chunks);
+        plan->chunk = group > 1 ? 4 * (int)imcl_divide_up(least, 4)
+                                : imcl_power_of_two(imcl_max(least, 4), tuning->longest_chunk);
+    } else {
+        plan->chunk = tuning->usual_chunk;
+        chunks = plan->is_along
+                     ? group
+                     : group / imcl_power_of_two(imcl_min(lines, tuning->most_lines), group);
+        // Blocks of one short chunk would need a byte of joints for each sample.
+        if (chunks == 1 && group > 1)
+            chunks = 2;
+    }
+    plan->cut.blocks = (cl_uint)imcl_divide_up(length, (int64_t)chunks * plan->chunk);
+    const int64_t tasks = imcl_divide_up(lines, group / chunks) * plan->cut.blocks;
+    plan->teams = (imcl_gaussian_teams){group / chunks, chunks, imcl_divide_up(tasks, plan->simd)};
+}
+
+imcl_gaussian_plan imcl_gaussian_make_plan(const imcl_image *input, int axis) {
+    const imcl_context *context = imcl_image_context(input);
+    const imcl_tuning tuning = imcl_tuning_for(context);
+    const imcl_layout layout = imcl_image_device_layout(input);
+    const int64_t lines = imcl_layout_pixels(&layout) / layout.size[axis] * layout.channels;
+    imcl_gaussian_plan plan = {.simd = tuning.simd,
+                               .cut = {(cl_uint)lines, (cl_uint)layout.size[axis]}};
+    order_lines(&layout, axis, &plan);
+    shape_teams(context, &tuning, &plan);
+
+    const int most = group_that_fits(context, tuning.tile_group, CARRY_FLOATS);
+    const int chunks = imcl_power_of_two(plan.cut.blocks / JOINTS_EACH, most);
+    const int joint_lines = (chunks > 1 ? most : tuning.group) / chunks;
+    plan.joint_teams =
+        (imcl_gaussian_teams){joint_lines, chunks, imcl_divide_up(lines, joint_lines)};
+    return plan;
+}

@@ -1,0 +1,87 @@
+#include "reference/gaussian.h"
+#include "case.h"
+#include "common/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The input is the picture as f32. A variant is a sigma, after the one axis or the sum to take.
+static const bench_case cases[] = {
+    {{512, 512, 512}, PICTURE_NOISE, "sigma1"},
+    {{512, 512, 512}, PICTURE_NOISE, "sigma4"},
+    {{512, 512, 512}, PICTURE_NOISE, "sigma100"},
+    {{512, 512, 512}, PICTURE_NOISE, "x-sigma100"},
+    {{512, 512, 512}, PICTURE_NOISE, "y-sigma100"},
+    {{512, 512, 512}, PICTURE_NOISE, "z-sigma100"},
+    {{512, 512, 512}, PICTURE_NOISE, "magnitude-sigma4"},
+    {{512, 512, 512}, PICTURE_NOISE, "laplacian-sigma4"},
+    {{301, 370, 316}, PICTURE_MRI, "sigma4"},
+    {{8192, 8192}, PICTURE_NOISE, "sigma1"},
+    {{8192, 8192}, PICTURE_NOISE, "sigma16"},
+    {{8192, 8192}, PICTURE_NOISE, "sigma100"},
+    {{8192, 8192}, PICTURE_NOISE, "x-sigma100"},
+    {{8192, 8192}, PICTURE_NOISE, "y-sigma100"},
+    {{1920, 1080}, PICTURE_NOISE, "sigma1"},
+    {{1920, 1080}, PICTURE_NOISE, "sigma16"},
+    {{1920, 1080}, PICTURE_NOISE, "sigma100"},
+    {{67108864}, PICTURE_NOISE, "sigma1"},
+    {{67108864}, PICTURE_NOISE, "sigma100"},
+    {{0}, PICTURE_NOISE, NULL},
+};
+
+static gaussian_kind kind_of(const bench_case *spec) {
+    if (strstr(spec->variant, "magnitude"))
+        return GAUSSIAN_MAGNITUDE;
+    return strstr(spec->variant, "laplacian") ? GAUSSIAN_LAPLACIAN : GAUSSIAN_PLAIN;
+}
+
+static imcl_gaussian_params params_of(const bench_case *spec) {
+    const double sigma = strtod(strstr(spec->variant, "sigma") + strlen("sigma"), NULL);
+    imcl_gaussian_params params = IMCL_GAUSSIAN_DEFAULTS;
+    for (int axis = 0; axis < 3; axis++)
+        params.sigma[axis] = spec->variant[1] != '-' || spec->variant[0] == "xyz"[axis] ? sigma : 0;
+    return params;
+}
+
+static void lay_out(const bench_case *spec, imcl_layout *layout) {
+    (void)spec;
+    layout->spacing[0] = layout->spacing[1] = layout->spacing[2] = 1;
+}
+
+static imcl_status create_images(workload *work) {
+    imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->sources[0]);
+    if (status == IMCL_OK)
+        status = imcl_image_create_like(work->input, IMCL_F32, &work->outputs[0]);
+    return status == IMCL_OK ? imcl_convert(work->input, work->sources[0]) : status;
+}
+
+static imcl_status run(workload *work) {
+    static imcl_status (*const filters[])(imcl_image *, imcl_image *,
+                                          const imcl_gaussian_params *) = {
+        imcl_gaussian, imcl_gradient_magnitude, imcl_laplacian};
+    const imcl_gaussian_params params = params_of(work->spec);
+    return filters[kind_of(work->spec)](work->sources[0], work->outputs[0], &params);
+}
+
+static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    const imcl_layout *grid = &work->picture.layout;
+    const imcl_gaussian_params params = params_of(work->spec);
+    const double tolerance = reference_gaussian_tolerance(grid, kind_of(work->spec), &params);
+    const int64_t count = imcl_layout_pixels(grid);
+    double *wanted = allocate((size_t)count * sizeof *wanted);
+    if (!wanted)
+        return false;
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        wanted[i] = ((const uint8_t *)work->picture.pixels)[i];
+    const bool has_reference = reference_gaussian(grid, kind_of(work->spec), &params, wanted) ||
+                               FAIL("out of memory for the reference");
+    int64_t right = 0;
+    while (right < count && fabs(((const float *)results[0])[right] - wanted[right]) <= tolerance)
+        right++;
+    free(wanted);
+    return has_reference &&
+           (right == count || FAIL("the result is wrong at voxel %lld", (long long)right));
+}
+
+const operation gaussian_operation = {"gaussian", cases, 3, lay_out, create_images, run, is_right};

@@ -1,0 +1,137 @@
+#include "common/report.h"
+#include "job.h"
+#include "missing.h"
+#include "verbs.h"
+
+#include <strings.h>
+
+static const char usage[] =
+    "Usage: imcl gaussian INPUT -o OUTPUT --sigma S[,S,S] [OPTION]...\n"
+    "Smooths with a recursive Gaussian, or takes its derivatives. NaN and infinity are skipped.\n"
+    "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
+
+typedef struct request {
+    verb_job job;
+    const char *output, *preview, *mask_path;
+    int sigma_count, order_count;
+    imcl_gaussian_params params;
+    filter_fn *filter;
+    imcl_type type;
+    volume mask, result;
+} request;
+
+static bool parse_sigma(const char *text, request *asked) {
+    double *sigma = asked->params.sigma;
+    if (!text)
+        return FAIL("gaussian needs --sigma S, in the units of the voxel size");
+    asked->sigma_count = parse_numbers(text, ',', sigma, 3);
+    if (asked->sigma_count == 1)
+        sigma[1] = sigma[2] = sigma[0];
+    return (asked->sigma_count && sigma[0] >= 0 && sigma[1] >= 0 && sigma[2] >= 0) ||
+           FAIL("--sigma needs numbers from 0 up, such as 1.5 or 2,2,0, not \"%s\"", text);
+}
+
+static bool parse_order(const char *text, request *asked) {
+    double orders[3] = {0};
+    bool is_valid = !text || (asked->order_count = parse_numbers(text, ',', orders, 3)) > 0;
+    for (int axis = 0; axis < 3; axis++) {
+        asked->params.order[axis] = (orders[axis] == 1) + 2 * (orders[axis] == 2);
+        is_valid = is_valid && asked->params.order[axis] == orders[axis];
+    }
+    return is_valid ||
+           FAIL("--order needs 0, 1 or 2 for each axis, such as 1,0,0, not \"%s\"", text);
+}
+
+static bool parse_type(const char *text, imcl_type *type) {
+    for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
+        if (!strcasecmp(text, imcl_type_name(*type)))
+            return true;
+    return FAIL("--type needs u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64, not \"%s\"", text);
+}
+
+static bool parse(int argc, char **argv, request *asked) {
+    const char *sigma = NULL, *order = NULL, *magnitude = NULL, *laplacian = NULL, *type = NULL;
+    const char *per_sample = NULL, *across_scale = NULL;
+    const cli_option options[] = {
+        {"output", 'o', "FILE", "the result; a .png is a preview", &asked->output},
+        {"preview", 0, "FILE", "a .png of the middle slice of the result", &asked->preview},
+        {"sigma", 0, "X,Y,Z", "one or each, in the voxel size's units; 0 skips an axis", &sigma},
+        {"order", 0, "X,Y,Z", "the derivative along each axis: 0, 1 or 2", &order},
+        {"gradient-magnitude", 0, NULL, "the length of the gradient", &magnitude},
+        {"laplacian", 0, NULL, "the sum of the second derivatives", &laplacian},
+        {"per-sample", 0, NULL, "derivatives per voxel, instead of per unit", &per_sample},
+        {"across-scale", 0, NULL, "derivatives times sigma to their order", &across_scale},
+        {"mask", 0, "FILE", "use only the voxels that are non-zero there", &asked->mask_path},
+        {"type", 0, "TYPE", "of the result: f32 (the default), u8, i16 and so on", &type},
+        JOB_OPTIONS(&asked->job),
+        {0},
+    };
+    if (!job_parse(&asked->job, "gaussian", argc, argv, usage, options) ||
+        !parse_sigma(sigma, asked) || !parse_order(order, asked) ||
+        !parse_type(type ? type : "f32", &asked->type))
+        return false;
+    if (!!order + !!magnitude + !!laplacian > 1)
+        return FAIL("--order, --gradient-magnitude and --laplacian exclude each other");
+    asked->filter = imcl_gaussian;
+    if (magnitude || laplacian)
+        asked->filter = magnitude ? imcl_gradient_magnitude : imcl_laplacian;
+    asked->params.per_sample = per_sample != NULL;
+    asked->params.across_scale = across_scale != NULL;
+    return asked->output || asked->preview || FAIL("gaussian needs an output: -o FILE");
+}
+
+static bool load(request *asked) {
+    verb_job *job = &asked->job;
+    if (!job_read(job, true) ||
+        (asked->sigma_count > 1 && !job_check_axes(job, "sigma", asked->sigma_count)) ||
+        (asked->order_count > 0 && !job_check_axes(job, "order", asked->order_count)))
+        return false;
+    // The library computes in f32 anyway, and this way the device needs no fp64.
+    if ((volume_is_scaled(&job->input) || job->input.layout.type == IMCL_F64) &&
+        !volume_to_floats(job->path, &job->input, &job->derived))
+        return false;
+    if (!asked->mask_path)
+        return true;
+    volume marks = {0};
+    const bool is_read = job_read_beside(job, asked->mask_path, &marks) &&
+                         volume_to_mask(&marks, NULL, &asked->mask);
+    volume_release(&marks);
+    return is_read;
+}
+
+static bool filter(request *asked) {
+    verb_job *job = &asked->job;
+    imcl_image *mask = NULL, *result = NULL;
+    if (!volume_create_like(&job->input, asked->type, 1, &asked->result) ||
+        !job_image(job, &asked->result.layout, asked->result.pixels, &result))
+        return false;
+    if (asked->mask_path) {
+        if (!job_image(job, &asked->mask.layout, asked->mask.pixels, &mask))
+            return false;
+    } else if (!has_missing_values(job->derived.pixels ? &job->derived : &job->input)) {
+        return succeeded(asked->filter(job->source, result, &asked->params));
+    } else {
+        report("%s has NaN or infinite voxels, which are skipped", job->path);
+    }
+    return filter_around_gaps(job, asked->filter, mask, result, &asked->params);
+}
+
+static bool run(request *asked) {
+    output *result = NULL, *preview = NULL;
+    return job_begin_output(asked->output, OUTPUT_IMAGE, &result) &&
+           job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) && load(asked) &&
+           job_start(&asked->job) && filter(asked) && job_report(&asked->job) &&
+           output_write(result, &asked->result) && output_write(preview, &asked->result) &&
+           outputs_commit();
+}
+
+int run_gaussian(int argc, char **argv) {
+    request asked = {.params = IMCL_GAUSSIAN_SIGMA(0)};
+    if (!parse(argc, argv, &asked))
+        return EXIT_USAGE;
+    const bool is_done = run(&asked);
+    job_release(&asked.job);
+    volume_release(&asked.mask);
+    volume_release(&asked.result);
+    return exit_code(is_done);
+}
