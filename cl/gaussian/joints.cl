@@ -2,16 +2,26 @@
 // line, in both directions. A team has a line, and each of its items a run of `each` joints.
 #include "imcl/gaussian/team.cl"
 
+#define BATCH 8
+
 // `block` lacks the identity: with a huge sigma that would round its effect away.
 // `first` counts in the direction of travel. With `stores`, it replaces the joints' states.
 IMCL_INLINE state run_over(global float4 *joints, long step, uint first, uint end,
                            const leap *block, state now, bool stores) {
-#pragma unroll 4
-    for (uint joint = first; joint < end; joint++) {
-        const state change = leap_over(block, now, unpack_state(joints[joint * step]));
-        now = unpack_state(pack_state(now) + pack_state(change));
-        if (stores)
-            joints[joint * step] = pack_state(now);
+    for (; first < end; first += BATCH) {
+        float4 added[BATCH]; // loaded together, since the stores would keep them apart
+#pragma unroll
+        for (uint i = 0; i < BATCH; i++)
+            added[i] = joints[min(first + i, end - 1) * step];
+#pragma unroll
+        for (uint i = 0; i < BATCH; i++) {
+            if (first + i >= end)
+                break;
+            const state change = leap_over(block, now, unpack_state(added[i]));
+            now = unpack_state(pack_state(now) + pack_state(change));
+            if (stores)
+                joints[(first + i) * step] = pack_state(now);
+        }
     }
     return now;
 }

@@ -28,7 +28,8 @@ typedef struct workload {
 typedef struct operation {
     const char *name;
     const bench_case *cases; // ending in one with no size
-    int most_axes;
+    // Whether a case makes sense with another number of axes. May be NULL.
+    bool (*suits)(const bench_case *spec, int axes);
     // Adjusts the picture's layout, before it goes to the device. May be NULL.
     void (*lay_out)(const bench_case *spec, imcl_layout *layout);
     imcl_status (*create_images)(workload *work);

@@ -25,7 +25,7 @@ static const bench_case cases[] = {
     {{1920, 1080}, PICTURE_NOISE, "sigma16"},
     {{1920, 1080}, PICTURE_NOISE, "sigma100"},
     {{67108864}, PICTURE_NOISE, "sigma1"},
-    {{67108864}, PICTURE_NOISE, "sigma100"},
+    {{67108864}, PICTURE_NOISE, "sigma1000"},
     {{0}, PICTURE_NOISE, NULL},
 };
 
@@ -41,6 +41,10 @@ static imcl_gaussian_params params_of(const bench_case *spec) {
     for (int axis = 0; axis < 3; axis++)
         params.sigma[axis] = spec->variant[1] != '-' || spec->variant[0] == "xyz"[axis] ? sigma : 0;
     return params;
+}
+
+static bool suits(const bench_case *spec, int axes) {
+    return spec->variant[1] != '-' || spec->variant[0] - 'x' < axes;
 }
 
 static void lay_out(const bench_case *spec, imcl_layout *layout) {
@@ -84,4 +88,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
            (right == count || FAIL("the result is wrong at voxel %lld", (long long)right));
 }
 
-const operation gaussian_operation = {"gaussian", cases, 3, lay_out, create_images, run, is_right};
+const operation gaussian_operation = {"gaussian",    cases, suits,   lay_out,
+                                      create_images, run,   is_right};

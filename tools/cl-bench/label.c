@@ -67,4 +67,4 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return is_same || FAIL("the labels are wrong");
 }
 
-const operation label_operation = {"label", cases, 3, NULL, create_images, run, is_right};
+const operation label_operation = {"label", cases, NULL, NULL, create_images, run, is_right};

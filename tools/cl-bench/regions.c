@@ -114,6 +114,11 @@ static bool is_selection_right(const workload *work, void *const results[MAX_OUT
     return is_without_fault(work, results[0], selection_fault);
 }
 
+static bool is_flat(const bench_case *spec, int axes) {
+    (void)spec;
+    return axes < 3;
+}
+
 static imcl_contour_kind kind_of(const workload *work) {
     return is_variant(work->spec, "corners") ? IMCL_CONTOUR_CORNERS : IMCL_CONTOUR_BOUNDARY;
 }
@@ -136,10 +141,10 @@ static bool are_contours_right(const workload *work, void *const results[MAX_OUT
 }
 
 const operation statistics_operation = {
-    "statistics", statistics_cases,    3, NULL, create_labels_and_scores,
+    "statistics", statistics_cases,    NULL, NULL, create_labels_and_scores,
     measure,      are_statistics_right};
 const operation selection_operation = {
-    "selection",   selection_cases,   3, NULL, create_labels_and_output,
+    "selection",   selection_cases,   NULL, NULL, create_labels_and_output,
     select_labels, is_selection_right};
-const operation contours_operation = {"contours",    contours_cases,    2, NULL, create_labels,
-                                      find_contours, are_contours_right};
+const operation contours_operation = {"contours",    contours_cases, is_flat,           NULL,
+                                      create_labels, find_contours,  are_contours_right};

@@ -78,7 +78,8 @@ void select_cases(const imcl_device_info *device, const imcl_layout *size, const
     selected->count = 0;
     for (size_t i = 0; i < COUNT(operations); i++) {
         for (const bench_case *spec = operations[i]->cases; spec->size[0]; spec++) {
-            if (size && (spec->picture == PICTURE_MRI || size->axes > operations[i]->most_axes))
+            if (size && (spec->picture == PICTURE_MRI ||
+                         (operations[i]->suits && !operations[i]->suits(spec, size->axes))))
                 continue;
             selected_case each = {"", operations[i], spec,
                                   size ? *size : fitted_grid(spec, device)};

@@ -16,20 +16,13 @@ def request_of(case: Case) -> tuple[str, float]:
     return kind.rstrip("-"), float(sigma)
 
 
-def axis_of(case: Case, kind: str) -> int:
-    """In the array's order; negative if the picture lacks it."""
-    return case.picture.ndim - 1 - "xyz".index(kind)
-
-
-def scipy_style(ndimage: Any, arrays: Any, case: Case) -> Call | None:
+def scipy_style(ndimage: Any, arrays: Any, case: Case) -> Call:
     kind, sigma = request_of(case)
     image = arrays.asarray(case.picture).astype("f4")
     options = {"output": arrays.empty_like(image), "mode": "nearest"}
     if len(kind) == 1:
-        axis = axis_of(case, kind)
-        return (
-            None if axis < 0 else lambda: ndimage.gaussian_filter1d(image, sigma, axis, **options)
-        )
+        axis = image.ndim - 1 - "xyz".index(kind)
+        return lambda: ndimage.gaussian_filter1d(image, sigma, axis, **options)
     filters: dict[str, Callable[..., object]] = {
         "": ndimage.gaussian_filter,
         "magnitude": ndimage.gaussian_gradient_magnitude,
@@ -38,12 +31,11 @@ def scipy_style(ndimage: Any, arrays: Any, case: Case) -> Call | None:
     return lambda: filters[kind](image, sigma, **options)
 
 
-def with_cupy(case: Case) -> Call | None:
+def with_cupy(case: Case) -> Call:
     import cupy
     from cupyx.scipy import ndimage
 
-    call = scipy_style(ndimage, cupy, case)
-    return finished_on_gpu(call) if call else None
+    return finished_on_gpu(scipy_style(ndimage, cupy, case))
 
 
 def with_npp(case: Case) -> Call | None:
@@ -67,7 +59,7 @@ def with_npp(case: Case) -> Call | None:
     return finished_on_gpu(call)
 
 
-def with_scipy(case: Case) -> Call | None:
+def with_scipy(case: Case) -> Call:
     from scipy import ndimage
 
     return scipy_style(ndimage, np, case)
@@ -82,8 +74,6 @@ def with_itk(case: Case) -> Call | None:
     itk: Any = SimpleITK
     image = itk.GetImageFromArray(case.picture.astype("f4"))
     if len(kind) == 1:
-        if axis_of(case, kind) < 0:
-            return None
         return lambda: itk.RecursiveGaussian(image, sigma, direction="xyz".index(kind))
     filters = {
         "": itk.SmoothingRecursiveGaussian,
