@@ -26,8 +26,8 @@ IMCL_INLINE state run_over(global float4 *joints, long step, uint first, uint en
     return now;
 }
 
-kernel void carry_joints(global float4 *joints, uint lines, uint count, uint each, leap block,
-                         ladder leaps) {
+kernel void carry_joints(global float4 *joints, uint lines, uint count, uint each, uint reach,
+                         leap block, ladder leaps) {
     local float4 space[CARRY_SPACE];
     const size_t line = get_group_id(0) * LINES + own_team();
     global float4 *forward = joints + line, *backward = forward + (2 * (size_t)count - 1) * lines;
@@ -37,9 +37,11 @@ kernel void carry_joints(global float4 *joints, uint lines, uint count, uint eac
 
     states now = {0};
     if (CHUNKS > 1) {
+        const uint unfelt = each - reach; // at the end of a run
         const states alone = {
-            run_over(forward, lines, ahead, ahead_end, &block, now.forward, false),
-            run_over(backward, -(long)lines, behind, behind_end, &block, now.backward, false)};
+            run_over(forward, lines, ahead + unfelt, ahead_end, &block, now.forward, false),
+            run_over(backward, -(long)lines, behind + unfelt, behind_end, &block, now.backward,
+                     false)};
         now = carry_in_team(space, &leaps, alone, now);
     }
     run_over(forward, lines, ahead, ahead_end, &block, now.forward, true);

@@ -25,7 +25,7 @@ IMCL_INLINE void add_product(uint *spread, int at, uint factor, const uint *word
     }
 }
 
-// The highest KEPT_WORDS words, and then twice the index of the first, plus the sign.
+// The highest KEPT_WORDS words, and then the index of the first, with the sign in its top bit.
 IMCL_INLINE global uint *put_short(global uint *record, const uint *words, int count,
                                    bool is_negative) {
     int first = max(count - KEPT_WORDS, 0);
@@ -33,7 +33,7 @@ IMCL_INLINE global uint *put_short(global uint *record, const uint *words, int c
         first--;
     for (int i = 0; i < KEPT_WORDS; i++)
         record[i] = first + i < count ? words[first + i] : 0;
-    record[KEPT_WORDS] = 2 * first + is_negative;
+    record[KEPT_WORDS] = first | (uint)is_negative << 31;
     return record + KEPT_WORDS + 1;
 }
 

@@ -50,7 +50,8 @@ imcl_type imcl_type_widened(imcl_type type) {
 }
 
 uint64_t imcl_type_max(imcl_type type) {
-    return UINT64_MAX >> (64 - 8 * imcl_type_size(type) + imcl_type_is_signed(type));
+    const size_t bits = 8 * imcl_type_size(type);
+    return (bits == 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1) >> imcl_type_is_signed(type);
 }
 
 imcl_layout imcl_layout_like(const imcl_layout *model, imcl_type type, int channels) {

@@ -41,7 +41,8 @@ static void check_lengths(imcl_context *beside, imcl_shapes shapes) {
         check_sigmas(context, imcl_layout_2d(IMCL_F32, 35, lengths[i]), 1);
     }
     for (int order = 0; order < 3; order++) {
-        check_gaussian_axis(context, imcl_layout_1d(IMCL_F32, 3000017), 0, 1000, order);
+        check_gaussian_axis(context, imcl_layout_1d(IMCL_F32, 3000017), 0,
+                            (double[]){30, 1000, 9000}[order], order);
         check_gaussian_axis(context, imcl_layout_3d(IMCL_F32, 3, 3, 100003), 2, 30000, order);
     }
     imcl_context_release(context);
@@ -76,7 +77,7 @@ static void random_volumes_and_options_are_right(void **state) {
                                           73 + (int64_t)random_below(&seed, 7),
                                           17 + (int64_t)random_below(&seed, 3));
         imcl_gaussian_params params = IMCL_GAUSSIAN_DEFAULTS;
-        const gaussian_kind kind = round % 3;
+        const gaussian_kind kind = (gaussian_kind)(round % 3);
         for (int axis = 0; axis < 3; axis++) {
             const double s = 0.3 * pow(1.1, (double)random_below(&seed, 85));
             grid.spacing[axis] = 0.1 + (double)random_below(&seed, 30) / 10;

@@ -91,7 +91,7 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
     for (int round = 0; round < 12; round++) {
         const int at = (int[]){0, PIXELS - 1, 4321}[round % 3];
         samples[at] = round % 2 ? NAN : -INFINITY;
-        assert_ok(run_gaussian(round % 3, input, output, &blur));
+        assert_ok(run_gaussian((gaussian_kind)(round % 3), input, output, &blur));
         assert_fails(round % 4 == 0   ? imcl_finish(*state)
                      : round % 4 == 1 ? imcl_image_read(output, results)
                      : round % 4 == 2 ? imcl_image_map(output, IMCL_READ, &pixels)
@@ -118,7 +118,7 @@ static void check_masked(imcl_context *context, bool fills_only) {
         samples[i] = i % 17 == 0 ? NAN : i % 101 == 0 ? INFINITY : samples[i];
         marks[i] = i % WIDTH < WIDTH / 2 ? 256 : 0;
         weights[i] = (float)(marks[i] && isfinite(samples[i]));
-        products[i] = weights[i] ? samples[i] : 0;
+        products[i] = weights[i] > 0 ? samples[i] : 0;
     }
     imcl_gaussian_params params = blur;
     params.fills_only = fills_only;
@@ -130,7 +130,7 @@ static void check_masked(imcl_context *context, bool fills_only) {
     double *sums = wanted_gaussian(&layout, GAUSSIAN_PLAIN, &blur, products);
     double *shares = wanted_gaussian(&layout, GAUSSIAN_PLAIN, &blur, weights);
     for (int i = 0; i < PIXELS; i++) {
-        if (fills_only && weights[i])
+        if (fills_only && weights[i] > 0)
             assert_true(results[i] == samples[i]);
         else if (shares[i] > 1.01e-3)
             assert_true(fabs(results[i] - sums[i] / shares[i]) < 2e-6 / shares[i]);

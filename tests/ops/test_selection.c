@@ -52,7 +52,7 @@ static imcl_selection_params random_params(uint64_t *seed) {
 static void check_random_selections(imcl_context *context, imcl_layout grid) {
     uint64_t seed = (uint64_t)grid.size[0], staying = 0;
     for (int round = 0; round < 3 * DRAWING_COUNT; round++) {
-        const packed_image labels = draw_labels(grid, round % DRAWING_COUNT, round % 2);
+        const packed_image labels = draw_labels(grid, (drawing)(round % DRAWING_COUNT), round % 2);
         const imcl_selection_params params = random_params(&seed);
         staying += check(context, &labels, grid.type, &params);
         free_packed(&labels);

@@ -49,27 +49,22 @@ void reference_gaussian_kernel(double s, int order, int64_t reach, double *kerne
 
 typedef struct line_filter {
     double complex pole[2], weight[2];
-    double side;
 } line_filter;
 
-// `lines` neighbouring lines at once, whose samples are `step` apart.
-static void filter_lines(const line_filter *by, const double *from, int64_t length, int64_t step,
-                         int64_t lines, double *to) {
-    for (int is_back = 0; is_back < 2; is_back++) {
-        double complex earlier[BATCH][2];
-        const int64_t start = is_back ? (length - 1) * step : 0;
-        for (int64_t line = 0; line < lines; line++)
-            for (int j = 0; j < 2; j++)
-                earlier[line][j] = from[start + line] * by->pole[j] / (1 - by->pole[j]);
-        for (int64_t n = 0; n < length; n++) {
-            for (int64_t line = 0; line < lines; line++) {
-                const int64_t at = start + (is_back ? -n : n) * step + line;
-                double sum = is_back ? 0 : creal(by->weight[0] + by->weight[1]) * from[at];
-                for (int j = 0; j < 2; j++) {
-                    sum += creal(by->weight[j] * earlier[line][j]);
-                    earlier[line][j] = (earlier[line][j] + from[at]) * by->pole[j];
-                }
-                to[at] = is_back ? to[at] + by->side * sum : sum;
+// Adds one side of the kernel for `lines` neighbouring lines at once, whose samples are `step`
+// apart. Each side has half of the middle.
+static void add_side(const line_filter *by, double sign, const double *from, int64_t length,
+                     int64_t step, int64_t lines, double *to) {
+    double complex earlier[BATCH][2];
+    for (int64_t line = 0; line < lines; line++)
+        for (int j = 0; j < 2; j++)
+            earlier[line][j] = from[line] * by->pole[j] / (1 - by->pole[j]);
+    for (int64_t n = 0; n < length; n++) {
+        for (int64_t line = 0; line < lines; line++) {
+            const int64_t at = n * step + line;
+            for (int j = 0; j < 2; j++) {
+                to[at] += sign * creal(by->weight[j] * (earlier[line][j] + from[at] / 2));
+                earlier[line][j] = (earlier[line][j] + from[at]) * by->pole[j];
             }
         }
     }
@@ -86,7 +81,7 @@ static void filter_axis(const imcl_layout *grid, int axis, int order,
     const double s = params->sigma[axis] / grid->spacing[axis];
     const double gain = pow(gain_per_order(grid, axis, params), order);
     const scales scale = find_scales(s, order);
-    line_filter by = {.side = order == 1 ? -1 : 1};
+    line_filter by;
     for (int j = 0; j < 2; j++) {
         by.pole[j] = cexp((l[j] + I * w[j]) / s);
         by.weight[j] = gain * (scale.own * (a[order][j] - I * b[order][j]) +
@@ -97,11 +92,14 @@ static void filter_axis(const imcl_layout *grid, int axis, int order,
         step *= grid->size[faster];
     const int64_t length = grid->size[axis], batches = (step + BATCH - 1) / BATCH;
     const int64_t slabs = imcl_layout_pixels(grid) * grid->channels / (step * length);
+    memset(to, 0, (size_t)(slabs * step * length) * sizeof *to);
 #pragma omp parallel for if (slabs * step * length > 1000000)
     for (int64_t i = 0; i < slabs * batches; i++) {
         const int64_t line = i % batches * BATCH, first = i / batches * step * length + line;
-        filter_lines(&by, from + first, length, step, step - line < BATCH ? step - line : BATCH,
-                     to + first);
+        const int64_t lines = step - line < BATCH ? step - line : BATCH,
+                      last = first + (length - 1) * step;
+        add_side(&by, 1, from + first, length, step, lines, to + first);
+        add_side(&by, order == 1 ? -1 : 1, from + last, length, -step, lines, to + last);
     }
 }
 

@@ -65,12 +65,14 @@ static imcl_status carry_joints(imcl_context *context, const imcl_gaussian_plan 
     const imcl_defines defines = team_defines(&plan->joint_teams, 1, false);
     const imcl_kernel kernel = {"#include \"imcl/gaussian/joints.cl\"", defines.text,
                                 "carry_joints"};
-    const imcl_arg args[] = {imcl_arg_buffer(joints),
-                             imcl_arg_u32(plan->cut.lines),
-                             imcl_arg_u32((uint32_t)count),
-                             imcl_arg_u32((uint32_t)each),
-                             imcl_arg_bytes(&by_block, sizeof by_block),
-                             imcl_arg_bytes(&by_run, sizeof by_run)};
+    const imcl_arg args[] = {
+        imcl_arg_buffer(joints),
+        imcl_arg_u32(plan->cut.lines),
+        imcl_arg_u32((uint32_t)count),
+        imcl_arg_u32((uint32_t)each),
+        imcl_arg_u32((uint32_t)fmin(ceil(design->reach / (double)block), (double)each)),
+        imcl_arg_bytes(&by_block, sizeof by_block),
+        imcl_arg_bytes(&by_run, sizeof by_run)};
     return launch_teams(context, &kernel, &plan->joint_teams, args, IMCL_COUNT(args));
 }
 

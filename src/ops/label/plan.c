@@ -2,6 +2,8 @@
 #include "ops/pack.h"
 #include "ops/tuning.h"
 
+enum { MOST_PADDING = 64 }; // of a plane, in words
+
 static imcl_status find_reach(const imcl_layout *mask, int connectivity, imcl_label_plan *plan) {
     static const struct {
         int neighbours, axes, reach;
@@ -27,7 +29,7 @@ static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan
     const int64_t columns = imcl_divide_up(width, IMCL_WORD_BITS), words = voxels / width * columns;
     const int run_voxels = plan->by_value ? 1 : 2; // a run of a mask needs a gap after it
     // Nodes are numbered in 32 bits.
-    if (words > (int64_t)UINT32_MAX / (IMCL_WORD_BITS / run_voxels) - 2 * IMCL_WORD_BITS)
+    if (words > (int64_t)UINT32_MAX / (IMCL_WORD_BITS / run_voxels) - MOST_PADDING)
         return IMCL_FAIL(IMCL_ERROR_LIMIT,
                          "label: input is %s; with rows rounded up to 32 voxels, the limit is 2^%d",
                          imcl_layout_size_text(mask).text, plan->by_value ? 32 : 33);

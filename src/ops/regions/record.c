@@ -64,10 +64,10 @@ static void decode_range(const imcl_fields *fields, const uint32_t *range, imcl_
 
 static void decode_sums(const imcl_fields *fields, const uint32_t *sum, imcl_region *region) {
     const int kept = fields->kept_words;
-    const bool is_negative = sum[kept] % 2;
+    const bool is_negative = sum[kept] >> 31;
     const double count = (double)region->count,
                  digits = real_of(sum, kept) * (is_negative ? -1 : 1);
-    const int exponent = fields->unit_exponent + 32 * (int)(sum[kept] / 2);
+    const int exponent = fields->unit_exponent + 32 * (int)(sum[kept] & INT32_MAX);
     region->sum = ldexp(digits, exponent);
     region->mean = ldexp(digits / count, exponent);
     if (!imcl_type_is_float(fields->value)) {
@@ -78,7 +78,7 @@ static void decode_sums(const imcl_fields *fields, const uint32_t *sum, imcl_reg
     const uint32_t *spread = sum + kept + 1;
     if (fields->words[IMCL_FIELD_SQUARES])
         region->deviation = ldexp(sqrt(real_of(spread, kept)) / count,
-                                  fields->unit_exponent + 16 * (int)(spread[kept] / 2));
+                                  fields->unit_exponent + 16 * (int)spread[kept]);
 }
 
 static void decode_beyond(const uint32_t *beyond, imcl_region *region) {

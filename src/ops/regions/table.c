@@ -50,7 +50,7 @@ static void plan_patches(const imcl_layout *labels, imcl_region_table *table) {
     int patch[3];
     // Long rows read well, and short sides meet few labels.
     const int64_t fair_share = blocks[0] * blocks[1] * blocks[2] /
-                               (GROUPS_PER_UNIT * table->context->device.compute_units);
+                               ((int64_t)GROUPS_PER_UNIT * table->context->device.compute_units);
     const int patch_blocks =
         imcl_power_of_two(imcl_max(fair_share, tuning.group), tuning.patch_blocks);
     table->patches = imcl_shape_tile(blocks, (int[]){1, tuning.quads, 1}, patch_blocks, patch);
