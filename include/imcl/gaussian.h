@@ -23,18 +23,18 @@ typedef struct imcl_gaussian_params {
 
 // The defaults, with one sigma for every axis.
 #define IMCL_GAUSSIAN_SIGMA(sigma)                                                                 \
-    { sizeof(imcl_gaussian_params), {sigma, sigma, sigma}, {0, 0, 0}, false, false, false, 1e-3 }
+    { sizeof(imcl_gaussian_params), {sigma, sigma, sigma}, {0, 0, 0}, false, false, false, 0.01 }
 #define IMCL_GAUSSIAN_DEFAULTS IMCL_GAUSSIAN_SIGMA(1)
 
 // Smooths, or takes a derivative, which needs a signed output.
 //
-// With s = sigma / spacing from 0.3 to 1000, the error of a result per sample is at most 1e-5 times
-// the input's largest magnitude, over max(s, 1) to the order. Under 0.3 a derivative is the central
-// difference, or 1 -2 1.
+// With s = sigma / spacing from 0.3 to 1000, and orders that add up to at most 2, the error of a
+// result per sample is at most 1e-5 times the input's largest magnitude, over max(s, 1) to the
+// order. Under 0.3 a derivative is the central difference, or 1 -2 1.
 //
-// A NaN or an infinity in the input makes the output worthless. The next call that waits for
-// results then fails with IMCL_ERROR_NOT_FINITE. With a wrapped host output that is this one, and
-// the output is left as it was.
+// A NaN or an infinity that is filtered makes the output worthless. The next call that waits for
+// results then fails with IMCL_ERROR_NOT_FINITE. A wrapped host output is such a result, and is
+// left as it was.
 IMCL_API imcl_status imcl_gaussian(imcl_image *input, imcl_image *output,
                                    const imcl_gaussian_params *params);
 
@@ -51,7 +51,7 @@ IMCL_API imcl_status imcl_laplacian(imcl_image *input, imcl_image *output,
 // mask  one channel of any type and the same sizes, or NULL
 //
 // A sample that does not count is filled in where the smoothed weight is above `least_weight`, by
-// default up to about 3 sigma into a gap. Further in it is NaN, or 0 in an integer output.
+// default up to about 2 sigma into a gap. Further in it is NaN, or 0 in an integer output.
 IMCL_API imcl_status imcl_gaussian_masked(imcl_image *input, imcl_image *mask, imcl_image *output,
                                           const imcl_gaussian_params *params);
 

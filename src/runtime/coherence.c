@@ -57,7 +57,7 @@ imcl_status imcl_image_bring_to_host(imcl_image *image, imcl_access access) {
         IMCL_TRY(
             imcl_download(storage->context, storage->buffer, 0, storage->bytes, storage->host));
     else
-        IMCL_TRY(imcl_finish(storage->context)); // an upload may still be reading the host side
+        IMCL_TRY(imcl_context_wait(storage->context)); // an upload may still be reading it
     storage->host_is_stale = false;
     storage->device_is_stale = storage->device_is_stale || access != IMCL_READ;
     return IMCL_OK;

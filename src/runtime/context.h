@@ -39,6 +39,8 @@ imcl_status imcl_context_unlock(imcl_context *context, imcl_status status);
 
 // Keeps an out-of-order queue in order. It goes before and after each command.
 imcl_status imcl_context_fence(imcl_context *context);
+// Waits for the queue, and leaves the mailbox alone.
+imcl_status imcl_context_wait(imcl_context *context);
 
 // Allocates within the device's limits, giving up pooled scratch memory if that helps.
 imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,

@@ -1,5 +1,6 @@
 // The host's access to pixels: map, read and write.
 #include "runtime/coherence.h"
+#include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 
 static imcl_status map_wrapped_buffer(imcl_image *image, imcl_access access, void **pixels) {
@@ -18,6 +19,8 @@ static imcl_status map_wrapped_buffer(imcl_image *image, imcl_access access, voi
 static imcl_status map(imcl_image *image, imcl_access access, void **pixels) {
     imcl_storage *storage = image->storage;
     IMCL_TRY(imcl_image_check(storage->context, "map", "the image", image, access));
+    if (access != IMCL_DISCARD)
+        IMCL_TRY(imcl_mailbox_check(storage->context));
     if (storage->kind == IMCL_WRAPPED_BUFFER) {
         IMCL_TRY(map_wrapped_buffer(image, access, pixels));
     } else {
@@ -47,6 +50,7 @@ static bool is_one_copy_away(const imcl_image *image) {
 static imcl_status read_pixels(imcl_image *image, void *packed) {
     imcl_storage *storage = image->storage;
     IMCL_TRY(imcl_image_check(storage->context, "read", "the image", image, IMCL_READ));
+    IMCL_TRY(imcl_mailbox_check(storage->context));
     if (is_one_copy_away(image))
         return imcl_download(storage->context, storage->buffer, (size_t)image->offset,
                              imcl_layout_bytes(&image->layout), packed);

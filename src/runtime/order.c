@@ -8,10 +8,14 @@ imcl_status imcl_context_fence(imcl_context *context) {
                          "ordering the queue");
 }
 
+imcl_status imcl_context_wait(imcl_context *context) {
+    return imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
+}
+
 imcl_status imcl_finish(imcl_context *context) {
     IMCL_REQUIRE("finish", context);
     IMCL_TRY(imcl_mailbox_check(context));
-    return imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
+    return imcl_context_wait(context);
 }
 
 imcl_status imcl_wait_for_event(imcl_context *context, cl_event event) {

@@ -1,5 +1,6 @@
 // Device copies of wrapped host images, for the length of one call.
 #include "runtime/staging.h"
+#include "runtime/mailbox.h"
 #include "runtime/scratch.h"
 #include "runtime/transfer.h"
 
@@ -45,8 +46,10 @@ static imcl_status copy(const staged_image *entry, bool to_device) {
 
 imcl_status imcl_staging_flush(imcl_context *context) {
     for (staged_image *entry = context->staged; entry; entry = entry->next) {
-        if (entry->state == CHANGED)
+        if (entry->state == CHANGED) {
+            IMCL_TRY(imcl_mailbox_check(context));
             IMCL_TRY(copy(entry, false));
+        }
         entry->state = UNREAD;
     }
     return IMCL_OK;

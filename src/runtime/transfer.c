@@ -26,7 +26,6 @@ imcl_status imcl_upload_later(imcl_context *context, const void *host, cl_mem bu
 
 imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, size_t bytes,
                           void *host) {
-    IMCL_TRY(imcl_mailbox_check(context));
     IMCL_TRY(imcl_context_fence(context));
     IMCL_TRY(imcl_check_cl(
         clEnqueueReadBuffer(context->queue, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL),
@@ -36,16 +35,16 @@ imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, s
 }
 
 imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void *host) {
-    if (!context->prepare_depth)
-        return imcl_download(context, buffer, 0, bytes, host);
-    memset(host, 0, bytes);
-    return IMCL_OK;
+    if (context->prepare_depth) {
+        memset(host, 0, bytes);
+        return IMCL_OK;
+    }
+    IMCL_TRY(imcl_mailbox_check(context));
+    return imcl_download(context, buffer, 0, bytes, host);
 }
 
 imcl_status imcl_map_buffer(imcl_context *context, cl_mem buffer, cl_map_flags flags, size_t offset,
                             size_t bytes, void **host) {
-    if (flags & CL_MAP_READ)
-        IMCL_TRY(imcl_mailbox_check(context));
     IMCL_TRY(imcl_context_fence(context));
     cl_int result = CL_SUCCESS;
     *host = clEnqueueMapBuffer(context->queue, buffer, CL_TRUE, flags, offset, bytes, 0, NULL, NULL,

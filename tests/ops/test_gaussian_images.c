@@ -87,11 +87,14 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
     imcl_image *input = image_around(*state, &layout, samples);
     imcl_image *output = image_holding(*state, &layout, NULL);
     imcl_image *on_host = image_around(*state, &layout, results);
+    imcl_image *other = image_holding(*state, &layout, NULL), *spare = NULL;
     void *pixels = NULL;
+    assert_ok(imcl_image_flip(other, 0, &spare));
     for (int round = 0; round < 12; round++) {
         const int at = (int[]){0, PIXELS - 1, 4321}[round % 3];
         samples[at] = round % 2 ? NAN : -INFINITY;
         assert_ok(run_gaussian((gaussian_kind)(round % 3), input, output, &blur));
+        assert_ok(imcl_image_write(spare, results)); // writing is no wait for results
         assert_fails(round % 4 == 0   ? imcl_finish(*state)
                      : round % 4 == 1 ? imcl_image_read(output, results)
                      : round % 4 == 2 ? imcl_image_map(output, IMCL_READ, &pixels)
@@ -106,6 +109,8 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
     imcl_image_release(input);
     imcl_image_release(output);
     imcl_image_release(on_host);
+    imcl_image_release(other);
+    imcl_image_release(spare);
 }
 
 // The mask leaves out the right half, which is wider than the filling reaches.
@@ -132,12 +137,12 @@ static void check_masked(imcl_context *context, bool fills_only) {
     for (int i = 0; i < PIXELS; i++) {
         if (fills_only && weights[i] > 0)
             assert_true(results[i] == samples[i]);
-        else if (shares[i] > 1.01e-3)
+        else if (shares[i] > 0.0101)
             assert_true(fabs(results[i] - sums[i] / shares[i]) < 2e-6 / shares[i]);
-        else if (shares[i] < 0.99e-3)
+        else if (shares[i] < 0.0099)
             assert_true(isnan(results[i]));
     }
-    assert_true(isfinite(results[WIDTH / 2 + 4]) && isnan(results[WIDTH - 1]));
+    assert_true(isfinite(results[WIDTH / 2 + 3]) && isnan(results[WIDTH - 1]));
     imcl_image_release(image);
     imcl_image_release(mask);
     free(samples);
@@ -219,6 +224,9 @@ static void bad_arguments_are_refused_with_their_cause(void **state) {
     assert_fails(try_layouts(context, 0, picture(IMCL_F64, 1), floats, 1, 0, 0),
                  IMCL_ERROR_UNSUPPORTED, "fp64");
     assert_fails(try_layouts(context, 0, line, line, 1, 0, 0), IMCL_ERROR_LIMIT, "2e9");
+    imcl_layout fine = floats;
+    fine.spacing[0] = 1e-19;
+    assert_fails(try_layouts(context, 0, fine, floats, 1e-19, 0, 2), IMCL_ERROR_LIMIT, "overflows");
     assert_fails(imcl_gaussian(NULL, NULL, NULL), wrong, "input is NULL");
     check_gaussian(context, floats, 0, GAUSSIAN_PLAIN, &blur);
     imcl_context_release(context);

@@ -70,7 +70,7 @@ def test_nan_and_infinity_are_skipped():
     wanted = gaussian(image * weights, "--sigma", 2) / gaussian(weights, "--sigma", 2)
     assert_close(gaussian(holed, "--sigma", 2), wanted, 1e-5)
     assert "skipped" in run("imcl", "gaussian", "in.npy", "-o", "out.npy", "--sigma", 2).stderr
-    np.save("mask.npy", weights > 0)
+    np.save("mask.npy", np.where(weights > 0, 1, np.nan))
     assert_close(gaussian(image, "--sigma", 2, "--mask", "mask.npy"), wanted, 1e-5)
     for option in ("--gradient-magnitude", "--laplacian", "--order=1,1"):
         got, whole = (gaussian(each, "--sigma", 2, option) for each in (holed, image))
@@ -86,6 +86,20 @@ def test_a_wide_gap_stays_nan_and_makes_no_edge():
         assert np.abs(got[:, :20] - value).max() < 0.01
         assert np.isnan(got[:, 30:]).all()
     assert np.isnan(gaussian(np.full(SHAPE, np.nan, "f4"), "--sigma", 2, "--laplacian")).all()
+
+
+def test_gaps_are_not_filled_across_a_skipped_axis():
+    stack = np.zeros((18, *SHAPE), "f4")
+    stack[1], stack[1, :, 10:], stack[2] = 1000, np.nan, np.nan
+    got = gaussian(stack, "--sigma", "2,2,0", "--gradient-magnitude")
+    assert np.nanmax(got) < 0.1
+    assert np.isfinite(got[1, :, :10]).all()
+
+
+def test_a_lone_voxel_keeps_its_value_at_a_large_sigma():
+    stack = np.full((18, 77, 900), np.nan, "f4")
+    stack[..., :50] = stack[9, 40, 700] = 1000
+    assert abs(gaussian(stack, "--sigma", 40)[9, 40, 700] - 1000) < 1
 
 
 def test_the_mri_is_near_a_true_gaussian():
@@ -118,3 +132,6 @@ def test_refusals_leave_the_old_output(options, code, saying):
 def test_a_value_too_large_for_f32_is_refused():
     np.save("in.npy", np.array([1, 1e300]))
     refused("gaussian", "in.npy", "-o", "out.npy", "--sigma", 1, saying="too large for f32")
+    np.save("in.npy", np.tile(np.repeat([np.nan, 100, np.finfo("f4").min], 30), (77, 1)))
+    done = run("imcl", "gaussian", "in.npy", "-o", "out.npy", "--sigma", 2, code=1)
+    assert "overflow f32" in done.stderr

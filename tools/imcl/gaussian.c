@@ -3,6 +3,7 @@
 #include "missing.h"
 #include "verbs.h"
 
+#include <math.h>
 #include <strings.h>
 
 static const char usage[] =
@@ -95,6 +96,9 @@ static bool load(request *asked) {
     volume marks = {0};
     const bool is_read = job_read_beside(job, asked->mask_path, &marks) &&
                          volume_to_mask(&marks, NULL, &asked->mask);
+    for (int64_t i = 0; is_read && i < imcl_layout_pixels(&marks.layout); i++)
+        if (isnan(volume_stored_at(&marks, i)))
+            ((uint8_t *)asked->mask.pixels)[i] = 0;
     volume_release(&marks);
     return is_read;
 }

@@ -19,25 +19,23 @@ bool has_missing_values(const volume *image) {
     return image->layout.type == IMCL_F32 && count_missing(image) > 0;
 }
 
-// Lone voxels are filled even at a tiny sigma, and at one of 0.
+// Gaps are filled even at a tiny sigma, but never from across an axis that is skipped.
 static void widen(const imcl_layout *grid, double factor, imcl_gaussian_params *params) {
     for (int axis = 0; axis < 3; axis++)
-        if (params->sigma[axis] > 0 || factor > 1)
+        if (params->sigma[axis] > 0)
             params->sigma[axis] = factor * fmax(params->sigma[axis], 0.5 * grid->spacing[axis]);
 }
 
 static bool fill_far_gaps(const volume *filled, imcl_image *image, imcl_gaussian_params params) {
-    enum { MOST_ROUNDS = 20 };
     const int64_t count = imcl_layout_pixels(&filled->layout);
     size_t missing = count_missing(filled);
-    params.least_weight = 0.01;
-    for (int round = 0; missing && missing < (size_t)count && round < MOST_ROUNDS; round++) {
+    for (size_t before = SIZE_MAX; missing && missing < before; missing = count_missing(filled)) {
+        before = missing;
         widen(&filled->layout, 2, &params);
         if (!succeeded(imcl_gaussian_masked(image, NULL, image, &params)))
             return false;
-        missing = count_missing(filled);
     }
-    // What is left has no value anywhere near, so none of it will show.
+    // What is left is too far from any value to show in the result.
     float *values = filled->pixels;
     for (int64_t i = 0; missing && i < count; i++)
         values[i] = isfinite(values[i]) ? values[i] : 0;

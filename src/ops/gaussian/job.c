@@ -2,7 +2,10 @@
 #include "imcl/kernel.h"
 #include "ops/check.h"
 #include "ops/detach.h"
+#include "ops/gaussian/filter.h"
 #include "runtime/mailbox.h"
+
+#include <float.h>
 
 static imcl_status check_axis(const imcl_gaussian_job *job, int axis) {
     const imcl_layout *grid = &job->input->layout;
@@ -26,6 +29,12 @@ static imcl_status check_axis(const imcl_gaussian_job *job, int axis) {
     if ((order || job->terms_order == 2) && !imcl_type_is_signed(job->output->layout.type))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: output is %s; a derivative needs a signed type",
                          job->name, imcl_type_name(job->output->layout.type));
+    const int highest = order + job->terms_order;
+    if (highest && sigma > 0 && axis < grid->axes &&
+        imcl_design_filter(grid, axis, highest, &job->setup.params).filter.grow == FLT_MAX)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT,
+                         "%s: with a spacing of %g along %c, a derivative's scale overflows f32",
+                         job->name, grid->spacing[axis], name);
     const int64_t samples = imcl_layout_pixels(grid) * grid->channels;
     const bool has_pass = order || job->terms_order || grid->size[axis] > 1;
     if (samples > INT64_C(1) << 35 || grid->size[axis] > 2000000000 ||

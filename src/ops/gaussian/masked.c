@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-// Half of the weight that a sample gives to itself.
+// Half of the weight that a sample gives to itself, but well above the weights' rounding errors.
 static float least_own_weight(const imcl_gaussian_setup *setup) {
     float weight = 0.5F;
     for (int axis = 0; axis < 3; axis++)
         if (imcl_filter_smooths(&setup->grid, axis, &setup->params))
             weight *= imcl_design_filter(&setup->grid, axis, 0, &setup->params).filter.of_sample;
-    return weight;
+    return fmaxf(weight, 1e-4F);
 }
 
 static imcl_status launch_masked(imcl_gaussian_job *job) {
@@ -20,7 +20,7 @@ static imcl_status launch_masked(imcl_gaussian_job *job) {
     imcl_image *products = NULL, *weights = NULL;
     IMCL_TRY(imcl_gaussian_borrow(job, &products));
     IMCL_TRY(imcl_gaussian_borrow(job, &weights));
-    if (job->input->layout.type == IMCL_F64)
+    if (imcl_type_is_float(job->input->layout.type))
         IMCL_TRY(imcl_gaussian_watch(job));
 
     imcl_defines defines = {""};

@@ -121,8 +121,7 @@ imcl_status imcl_gaussian_launch(const imcl_gaussian_setup *setup, const imcl_ga
     imcl_context *context = imcl_image_context(pass->input);
     IMCL_RETRY(context, launch_in_call(context, setup, pass));
     if (setup->mailbox)
-        imcl_mailbox_watch(context,
-                           "gaussian: the input has a NaN, an infinity or a value too large "
-                           "for f32; imcl_gaussian_masked skips the first two");
+        imcl_mailbox_watch(context, "gaussian: the input has a NaN or an infinity, which "
+                                    "imcl_gaussian_masked would skip, or values that overflow f32");
     return IMCL_OK;
 }
