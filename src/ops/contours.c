@@ -5,6 +5,7 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
+#include "runtime/host_memory.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -113,7 +114,7 @@ static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
         imcl_arg_buffer(job->marks)};
     IMCL_TRY(launch(job, "place_contour_points", job->point_count, args, IMCL_COUNT(args)));
     made->point_count = job->point_count;
-    made->points = malloc(bytes);
+    made->points = imcl_allocate_result(bytes);
     return made->points ? imcl_fetch(job->context, points, bytes, made->points)
                         : IMCL_FAIL_HOST_MEMORY();
 }

@@ -1,6 +1,7 @@
 #include "ops/check.h"
 #include "ops/regions/table.h"
 #include "ops/tuning.h"
+#include "runtime/host_memory.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static imcl_status run(imcl_image *labels, imcl_image *values, unsigned measures
     IMCL_TRY(imcl_region_table_fill("statistics", labels, values, measures, &table));
 
     const size_t bytes = table.count * sizeof(uint32_t) * (size_t)table.fields.record_words;
-    imcl_statistics *made = *statistics = malloc(sizeof *made + bytes);
+    imcl_statistics *made = *statistics = imcl_allocate_result(sizeof *made + bytes);
     if (!made)
         return IMCL_FAIL_HOST_MEMORY();
     *made = (imcl_statistics){table.fields, 1, table.context->prepare_depth ? 0 : table.count};

@@ -1,0 +1,9 @@
+#ifndef IMCL_RUNTIME_HOST_MEMORY_H
+#define IMCL_RUNTIME_HOST_MEMORY_H
+
+#include <stddef.h>
+
+// Like malloc, for a result that is about to be downloaded whole. Release it with free.
+void *imcl_allocate_result(size_t bytes);
+
+#endif
