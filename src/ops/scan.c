@@ -40,15 +40,9 @@ static imcl_status scan(imcl_context *context, const scan_job *job) {
     return imcl_launch_groups(context, &kernel, part_count, group, args, IMCL_COUNT(args));
 }
 
-static imcl_status scan_in_groups_that_fit(imcl_context *context, const scan_job *job) {
+static imcl_status run(imcl_context *context, const scan_job *job) {
     IMCL_RETRY(context, scan(context, job));
     return IMCL_OK;
-}
-
-// A call of its own, so that the next scan can reuse its scratch memory.
-static imcl_status run(imcl_context *context, const scan_job *job) {
-    imcl_call_begin(context, IMCL_CALL_RUN);
-    return imcl_call_end(context, scan_in_groups_that_fit(context, job));
 }
 
 imcl_status imcl_scan(imcl_context *context, cl_mem numbers, int64_t count, cl_mem total) {

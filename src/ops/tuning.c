@@ -50,19 +50,13 @@ static const imcl_tuning tunings[] = {
                          .most_lines = 1},
 };
 
-static int within(int group, size_t limit) {
-    while ((size_t)group > limit)
-        group /= 2;
-    return group;
-}
-
 imcl_tuning imcl_tuning_for(const imcl_context *context) {
     imcl_shapes shapes = context->params.shapes;
     if (shapes != IMCL_SHAPES_GPU && shapes != IMCL_SHAPES_CPU)
         shapes = context->device.kind == IMCL_DEVICE_CPU ? IMCL_SHAPES_CPU : IMCL_SHAPES_GPU;
     imcl_tuning tuning = tunings[shapes];
-    tuning.group = within(tuning.group, context->group_limit);
-    tuning.tile_group = within(tuning.tile_group, context->group_limit);
+    tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
+    tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
     return tuning;
 }
 

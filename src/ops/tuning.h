@@ -37,12 +37,15 @@ imcl_tuning imcl_tuning_for(const imcl_context *context);
 // context's groups, and says to plan and launch again.
 bool imcl_tuning_should_retry(imcl_context *context, imcl_status status);
 
-// Like IMCL_TRY, for a call that plans its groups anew each time.
-#define IMCL_RETRY(context, call)                                                                  \
+// Like IMCL_TRY, for a step that plans its groups anew each time. Each try is a call of its own, so
+// what comes next can reuse its scratch memory.
+#define IMCL_RETRY(context, step)                                                                  \
     do {                                                                                           \
         imcl_status retried = IMCL_OK;                                                             \
-        while (imcl_tuning_should_retry(context, retried = (call)))                                \
-            continue;                                                                              \
+        do {                                                                                       \
+            imcl_call_begin(context, IMCL_CALL_RUN);                                               \
+            retried = imcl_call_end(context, step);                                                \
+        } while (imcl_tuning_should_retry(context, retried));                                      \
         IMCL_TRY(retried);                                                                         \
     } while (0)
 
@@ -68,6 +71,13 @@ static inline int64_t imcl_min(int64_t a, int64_t b) {
 
 static inline int64_t imcl_divide_up(int64_t count, int64_t part) {
     return (count + part - 1) / part;
+}
+
+// Halves `count` until that many take at most `limit`, or one is left.
+static inline int imcl_halve_to_fit(int count, size_t each, size_t limit) {
+    while (count > 1 && (size_t)count * each > limit)
+        count /= 2;
+    return count;
 }
 
 // The least power of two that reaches `count`, or else `limit`.

@@ -133,11 +133,6 @@ static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
 }
 
 imcl_status imcl_distance_launch_pass(const imcl_distance_job *job, int pass) {
-    imcl_status status = IMCL_OK;
-    do {
-        imcl_call_begin(job->context, IMCL_CALL_RUN); // so that the next pass can reuse its scratch
-        status =
-            imcl_call_end(job->context, pass ? launch_envelopes(job, pass) : launch_links(job));
-    } while (imcl_tuning_should_retry(job->context, status));
-    return status;
+    IMCL_RETRY(job->context, pass ? launch_envelopes(job, pass) : launch_links(job));
+    return IMCL_OK;
 }

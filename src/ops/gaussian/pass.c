@@ -110,16 +110,9 @@ static imcl_status launch(imcl_context *context, const imcl_gaussian_setup *setu
     return launch_teams(context, &kernel, &plan.teams, args, IMCL_COUNT(args));
 }
 
-// A call of its own, so that the next pass can reuse its scratch memory.
-static imcl_status launch_in_call(imcl_context *context, const imcl_gaussian_setup *setup,
-                                  const imcl_gaussian_pass *pass) {
-    imcl_call_begin(context, IMCL_CALL_RUN);
-    return imcl_call_end(context, launch(context, setup, pass));
-}
-
 imcl_status imcl_gaussian_launch(const imcl_gaussian_setup *setup, const imcl_gaussian_pass *pass) {
     imcl_context *context = imcl_image_context(pass->input);
-    IMCL_RETRY(context, launch_in_call(context, setup, pass));
+    IMCL_RETRY(context, launch(context, setup, pass));
     if (setup->mailbox)
         imcl_mailbox_watch(context, "gaussian: the input has a NaN or an infinity, which "
                                     "imcl_gaussian_masked would skip, or values that overflow f32");

@@ -29,9 +29,8 @@ static void order_lines(const imcl_layout *layout, int axis, imcl_gaussian_plan 
 }
 
 static int group_that_fits(const imcl_context *context, int group, int floats_each) {
-    while (group > 1 && (size_t)(group * floats_each) * sizeof(float) > context->device.local_bytes)
-        group /= 2;
-    return group;
+    return imcl_halve_to_fit(group, (size_t)floats_each * sizeof(float),
+                             context->device.local_bytes);
 }
 
 // A team takes a whole line if that leaves enough teams side by side to read memory well.

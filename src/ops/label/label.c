@@ -120,16 +120,10 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     return imcl_mailbox_count(job->context, count);
 }
 
-// A call of its own, so that another try with smaller groups can reuse its scratch memory.
-static imcl_status launch_in_call(label_job *job, uint64_t *count) {
-    imcl_call_begin(job->context, IMCL_CALL_RUN);
-    return imcl_call_end(job->context, launch(job, count));
-}
-
 static imcl_status run(label_job *job, const imcl_label_params *params, uint64_t *count) {
     IMCL_TRY(check(job));
     IMCL_TRY(imcl_label_make_plan(&job->mask->layout, params, &job->plan));
-    IMCL_RETRY(job->context, launch_in_call(job, count));
+    IMCL_RETRY(job->context, launch(job, count));
     return IMCL_OK;
 }
 

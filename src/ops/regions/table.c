@@ -48,18 +48,16 @@ static void plan_patches(const imcl_layout *labels, imcl_region_table *table) {
                               imcl_divide_up(labels->size[axes[1]], is_flat ? 1 : tuning.quads),
                               labels->size[axes[2]]};
     int patch[3];
-    // Long rows read well, and short sides meet few labels.
     const int64_t fair_share = blocks[0] * blocks[1] * blocks[2] /
                                ((int64_t)GROUPS_PER_UNIT * table->context->device.compute_units);
     const int patch_blocks =
         imcl_power_of_two(imcl_max(fair_share, tuning.group), tuning.patch_blocks);
+    // Long rows read well, and short sides meet few labels.
     table->patches = imcl_shape_tile(blocks, (int[]){1, tuning.quads, 1}, patch_blocks, patch);
     const size_t cache_bytes =
         (size_t)imcl_min(tuning.cache_bytes, (int64_t)table->context->device.local_bytes);
-    int cache_slots = tuning.cache_slots;
-    while (cache_slots > 1 &&
-           (size_t)cache_slots * (slot_bytes(&table->fields) + sizeof(cl_uint)) > cache_bytes)
-        cache_slots /= 2;
+    const int cache_slots = imcl_halve_to_fit(
+        tuning.cache_slots, slot_bytes(&table->fields) + sizeof(cl_uint), cache_bytes);
 
     imcl_defines *defines = &table->defines;
     *defines = (imcl_defines){""};
