@@ -67,6 +67,10 @@ static void narrow_and_odd_sizes_are_right(void **state) {
         check_every_drawing(*state, imcl_layout_3d(IMCL_U8, sizes[i][0], sizes[i][1], sizes[i][2]),
                             i % 3 == 2 ? 6 : 26, false);
     check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 45, 2111), 8, true);
+    check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 7, 30011), 4, false);
+    check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 3, 2111), 8, true);
+    check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 5, 130, 101), 18, false);
+    check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 2, 5, 7), 6, false);
 }
 
 // With tiles of two words, nearly every contact is across a seam.

@@ -146,11 +146,12 @@ static uint64_t prepare(imcl_context *context, imcl_layout grid) {
 }
 
 static void scratch_is_small_and_a_warm_call_builds_and_allocates_nothing(void **state) {
-    static const int64_t widths[] = {10, 11, 17, 33, 48, 49, 65, 73, 97, 640};
+    static const int64_t widths[] = {1, 2, 3, 5, 9, 10, 11, 17, 33, 48, 49, 65, 73, 97, 640};
     imcl_context *context = context_beside(*state, NULL);
     for (size_t i = 0; i < COUNT(widths); i++)
         assert_in_range(prepare(context, imcl_layout_2d(IMCL_U8, widths[i], 5000)), 1,
                         3 * widths[i] * 5000);
+    assert_in_range(prepare(context, imcl_layout_3d(IMCL_U8, 3, 97, 90)), 1, 3 * 3 * 97 * 90);
     const imcl_usage before = imcl_context_usage(context);
     prepare(context, imcl_layout_2d(IMCL_U8, 600, 4999));
     assert_int_equal(imcl_context_usage(context).programs, before.programs);

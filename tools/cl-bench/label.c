@@ -27,6 +27,7 @@ static const bench_case cases[] = {
     {{8191, 8191}, PICTURE_FULL, ""},
     {{8191, 8191}, PICTURE_EMPTY, ""},
     {{1, 16777216}, PICTURE_NOISE, ""},
+    {{3, 3, 2000000}, PICTURE_NOISE, ""},
     {{31, 524288}, PICTURE_BLOBS, ""},
     {{33, 524288}, PICTURE_BLOBS, ""},
     {{0}, PICTURE_BLOBS, NULL},

@@ -3,6 +3,7 @@
 #include "ops/check.h"
 #include "ops/defines.h"
 #include "ops/label/plan.h"
+#include "ops/pack.h"
 #include "ops/scan.h"
 #include "ops/tuning.h"
 #include "runtime/mailbox.h"
@@ -78,11 +79,43 @@ static imcl_status find_roots(const label_job *job) {
                               IMCL_COUNT(count_args));
 }
 
+static imcl_status paint_turned(const label_job *job, const imcl_defines *defines, cl_mem mailbox) {
+    enum { FOREST_ARGS = 6 };
+    imcl_context *context = job->context;
+    const int64_t voxels = imcl_layout_pixels(&job->mask->layout), words = job->plan.grid.words;
+    const int64_t bitmap_words = imcl_divide_up(voxels, IMCL_WORD_BITS);
+    cl_mem firsts = NULL, firsts_before = NULL;
+    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &firsts));
+    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &firsts_before));
+    imcl_kernel kernel = {"#include \"imcl/label/turned.cl\"", defines->text, "forget_firsts"};
+    imcl_arg args[] = {grid_arg(job),
+                       imcl_arg_buffer(job->runs),
+                       imcl_arg_buffer(job->parents),
+                       imcl_arg_buffer(job->marks),
+                       imcl_arg_buffer(firsts),
+                       imcl_arg_buffer(firsts_before),
+                       imcl_arg_u32((uint32_t)bitmap_words),
+                       imcl_arg_buffer(job->tally),
+                       imcl_arg_buffer(mailbox)};
+    IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS + 1));
+    kernel.name = "find_firsts";
+    args[FOREST_ARGS] = imcl_arg_image(job->mask, IMCL_READ);
+    IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS + 1));
+    kernel.name = "mark_firsts";
+    IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS));
+    IMCL_TRY(imcl_scan(context, firsts_before, bitmap_words, NULL));
+    kernel.name = "paint_turned";
+    args[FOREST_ARGS] = imcl_arg_image(job->labels, IMCL_DISCARD);
+    return imcl_launch_items(context, &kernel, voxels, args, IMCL_COUNT(args));
+}
+
 // It sends the count to the mailbox, if there is one.
 static imcl_status paint(const label_job *job, cl_mem mailbox) {
     const imcl_label_shapes *shapes = &job->shapes;
     imcl_defines defines = shared_defines(job);
     imcl_define_type(&defines, "LABEL", imcl_type_bits(job->labels->layout.type));
+    if (job->plan.is_turned)
+        return paint_turned(job, &defines, mailbox);
     imcl_define(&defines, "WORD_VOXELS", job->plan.word_voxels);
     imcl_define(&defines, "PAINT_WORDS", shapes->paint_words);
     imcl_define(&defines, "SPAN", shapes->span);

@@ -2,7 +2,10 @@
 #include "ops/pack.h"
 #include "ops/tuning.h"
 
-enum { MOST_PADDING = 64 }; // of a plane, in words
+enum {
+    MOST_PADDING = 64, // of a plane, in words
+    LEAST_WIDTH = 10,  // narrower rows of a mask would take over 3 bytes a voxel
+};
 
 static imcl_status find_reach(const imcl_layout *mask, int connectivity, imcl_label_plan *plan) {
     static const struct {
@@ -44,8 +47,9 @@ static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan
     plan->word_bytes = plan->by_value ? sizeof(cl_ulong) : sizeof(cl_uint);
     plan->most_components = (uint64_t)imcl_divide_up(voxels, run_voxels);
     plan->slots = (size_t)plan->word_runs * plan->grid.plane;
-    // Rows that fill three quarters of their words stay under 3 bytes a voxel as they are.
-    if (columns > 1 && 4 * width <= 3 * columns * IMCL_WORD_BITS) {
+    // Only where whole words would take 3 bytes a voxel. Turning adds a quarter.
+    const int64_t word_bytes = (IMCL_WORD_BITS / 2 + 2) * (int64_t)sizeof(cl_uint);
+    if (columns > 1 && 4 * columns * word_bytes >= (12 - plan->is_turned) * width) {
         plan->few_columns = (int)columns;
         plan->last_runs = (int)imcl_divide_up(width % IMCL_WORD_BITS, run_voxels);
         plan->slots -=
@@ -60,6 +64,16 @@ imcl_status imcl_label_make_plan(const imcl_layout *mask, const imcl_label_param
     // An axis of one voxel changes neither the neighbours nor the raster order.
     plan->axis_count = imcl_layout_long_axes(mask, plan->axes);
     IMCL_TRY(find_reach(mask, params->connectivity, plan));
+    IMCL_TRY(cut_into_words(mask, plan)); // the limit is that of the image as it stands
+    int longest = 0;
+    for (int i = 1; i < plan->axis_count; i++)
+        longest = mask->size[plan->axes[i]] > mask->size[plan->axes[longest]] ? i : longest;
+    const int first = plan->axes[0];
+    if (plan->by_value || mask->size[first] >= LEAST_WIDTH || longest == 0)
+        return IMCL_OK;
+    plan->axes[0] = plan->axes[longest];
+    plan->axes[longest] = first;
+    plan->is_turned = true;
     return cut_into_words(mask, plan);
 }
 

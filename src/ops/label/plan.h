@@ -13,6 +13,7 @@ typedef struct imcl_label_grid {
 // What follows from the image and the params.
 typedef struct imcl_label_plan {
     int axes[3], axis_count; // those longer than one voxel come first, and count
+    bool is_turned;          // the longest comes first instead: see cl/label/turned.cl
     int reach;
     bool by_value;
     imcl_label_grid grid;
