@@ -27,6 +27,7 @@ typedef enum imcl_arg_kind {
     IMCL_ARG_LOCAL,
     IMCL_ARG_NUMBER,
     IMCL_ARG_BYTES,
+    IMCL_ARG_IMAGE_BUFFER, // only the library makes these
 } imcl_arg_kind;
 
 // One kernel argument. Make it with the functions below.

@@ -22,13 +22,18 @@ imcl_status imcl_check_beside(const char *operation, const char *role, const imc
     return IMCL_OK;
 }
 
+imcl_status imcl_check_channels(const char *operation, const char *role, const imcl_image *image,
+                                int channels) {
+    if (image->layout.channels != channels)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s has %d channels and needs %d", operation,
+                         role, image->layout.channels, channels);
+    return IMCL_OK;
+}
+
 imcl_status imcl_check_output(const char *operation, const char *role, const imcl_image *output,
                               const imcl_image *input, int channels) {
     IMCL_TRY(imcl_check_beside(operation, role, output, input, IMCL_DISCARD));
-    if (output->layout.channels != channels)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s has %d channels and needs %d", operation,
-                         role, output->layout.channels, channels);
-    return IMCL_OK;
+    return imcl_check_channels(operation, role, output, channels);
 }
 
 imcl_status imcl_check_computable(const char *operation, const char *role,

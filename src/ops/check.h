@@ -11,6 +11,9 @@ imcl_status imcl_check_input(const char *operation, const char *role, const imcl
 imcl_status imcl_check_beside(const char *operation, const char *role, const imcl_image *image,
                               const imcl_image *input, imcl_access access);
 
+imcl_status imcl_check_channels(const char *operation, const char *role, const imcl_image *image,
+                                int channels);
+
 // `output` can be written now, and has the context and sizes of `input`, and `channels` channels.
 imcl_status imcl_check_output(const char *operation, const char *role, const imcl_image *output,
                               const imcl_image *input, int channels);

@@ -11,3 +11,17 @@ imcl_status imcl_detach(imcl_image **input, const imcl_image *output, imcl_image
     *input = *copy;
     return IMCL_OK;
 }
+
+imcl_status imcl_write_apart(bool overlaps, imcl_image *output,
+                             imcl_status (*write)(const void *job, imcl_image *output),
+                             const void *job) {
+    if (!overlaps)
+        return write(job, output);
+    imcl_image *apart = NULL;
+    IMCL_TRY(imcl_scratch_image(imcl_image_context(output), &output->layout, &apart));
+    imcl_status status = write(job, apart);
+    if (status == IMCL_OK)
+        status = imcl_convert(apart, output);
+    imcl_image_release(apart);
+    return status;
+}

@@ -29,6 +29,14 @@ typedef struct imcl_tuning {
     // Of the Gaussian: see cl/gaussian/lines.cl.
     int usual_chunk, longest_chunk; // multiples of 4; the second if that fits a line into a team
     int fewest_lines, most_lines;   // side by side in a group: if it has whole lines, and if not
+
+    // Of pyramids and fusion: see cl/pyramid/ and cl/fusion/.
+    int row_span, reduce_rows;
+    int tile_blocks, block_aspect; // a tile has about block_aspect times as many across as down
+    int small_tiles;               // of a level that shares its launch with the coarser ones
+    int start_cells;               // at least tile_group, and 3 for each frame
+    int start_groups;              // for each compute unit
+    int fewest_rows, most_rows;
 } imcl_tuning;
 
 imcl_tuning imcl_tuning_for(const imcl_context *context);

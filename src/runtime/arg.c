@@ -1,10 +1,14 @@
 // The constructors of kernel arguments.
-#include "imcl/kernel.h"
+#include "runtime/image.h"
 
 #include <string.h>
 
 imcl_arg imcl_arg_image(imcl_image *image, imcl_access access) {
     return (imcl_arg){.kind = IMCL_ARG_IMAGE, .access = access, .value.image = image};
+}
+
+imcl_arg imcl_arg_image_buffer(imcl_image *image, imcl_access access) {
+    return (imcl_arg){.kind = IMCL_ARG_IMAGE_BUFFER, .access = access, .value.image = image};
 }
 
 imcl_arg imcl_arg_buffer(cl_mem buffer) {

@@ -133,6 +133,10 @@ imcl_layout imcl_image_device_layout(const imcl_image *image) {
                                                      : image->layout;
 }
 
+int64_t imcl_image_device_offset(const imcl_image *image) {
+    return image->storage->kind == IMCL_WRAPPED_HOST ? 0 : image->offset;
+}
+
 imcl_context *imcl_image_context(const imcl_image *image) {
     return image->storage->context;
 }

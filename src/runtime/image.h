@@ -1,7 +1,7 @@
 #ifndef IMCL_RUNTIME_IMAGE_H
 #define IMCL_RUNTIME_IMAGE_H
 
-#include "imcl/image.h"
+#include "imcl/kernel.h"
 #include "runtime/context.h"
 #include "runtime/layout.h"
 
@@ -42,8 +42,12 @@ struct imcl_image {
 void imcl_storage_retain(imcl_storage *storage);
 void imcl_storage_release(imcl_storage *storage);
 
-// The layout that kernels see.
+// The layout and the offset that kernels see.
 imcl_layout imcl_image_device_layout(const imcl_image *image);
+int64_t imcl_image_device_offset(const imcl_image *image);
+// Fills one parameter, with the image's buffer alone: for kernels that are told those two
+// otherwise.
+imcl_arg imcl_arg_image_buffer(imcl_image *image, imcl_access access);
 
 // Whether two images may share a byte.
 bool imcl_images_overlap(const imcl_image *a, const imcl_image *b);

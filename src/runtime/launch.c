@@ -18,6 +18,10 @@ typedef struct launch {
     cl_uint next_parameter;
 } launch;
 
+static bool is_image(const imcl_arg *arg) {
+    return arg->kind == IMCL_ARG_IMAGE || arg->kind == IMCL_ARG_IMAGE_BUFFER;
+}
+
 static imcl_status check_image(const launch *job, size_t index) {
     const imcl_arg *arg = &job->args[index];
     char role[32];
@@ -38,7 +42,7 @@ static imcl_status check_args(const launch *job) {
         const imcl_arg *arg = &job->args[i];
         parameters += arg->kind == IMCL_ARG_IMAGE ? 2 : 1;
         local_bytes += arg->kind == IMCL_ARG_LOCAL ? arg->size : 0;
-        if (arg->kind == IMCL_ARG_IMAGE && arg->value.image)
+        if (is_image(arg) && arg->value.image)
             IMCL_TRY(check_image(job, i));
     }
     if (parameters != job->kernel->parameter_count)
@@ -87,11 +91,12 @@ static cl_int set_image(launch *job, const imcl_binding *bound) {
 static imcl_status set_arg(launch *job, size_t index) {
     const imcl_arg *arg = &job->args[index];
     cl_int result = CL_SUCCESS;
-    if (arg->kind == IMCL_ARG_IMAGE) {
+    if (is_image(arg)) {
         imcl_binding bound = {0};
         if (arg->value.image)
             IMCL_TRY(imcl_image_bind(arg->value.image, arg->access, &bound));
-        result = set_image(job, &bound);
+        result = arg->kind == IMCL_ARG_IMAGE ? set_image(job, &bound)
+                                             : set_next(job, sizeof(cl_mem), &bound.buffer);
     } else if (arg->kind == IMCL_ARG_LOCAL) {
         result = set_next(job, arg->size, NULL);
     } else {
@@ -111,7 +116,7 @@ static imcl_status enqueue(const launch *job, const imcl_grid *grid, cl_uint axe
                            "launching %s", job->kernel->name));
     for (size_t i = 0; i < job->arg_count; i++) {
         const imcl_arg *arg = &job->args[i];
-        if (arg->kind == IMCL_ARG_IMAGE && arg->value.image && arg->access != IMCL_READ)
+        if (is_image(arg) && arg->value.image && arg->access != IMCL_READ)
             imcl_image_mark_written(arg->value.image);
     }
     if (event)

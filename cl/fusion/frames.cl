@@ -1,0 +1,66 @@
+// The caller's frames, and the caller's weights if there are any, as kernel parameters.
+#ifndef IMCL_FUSION_FRAMES_CL
+#define IMCL_FUSION_FRAMES_CL
+
+#include "imcl/fusion/planes.cl"
+
+enum { MAX_FRAMES = 32 };
+
+// imcl_bracket in src/ops/fusion/launch.c. With it a kernel's parameters just fit in 1,024 bytes.
+typedef struct {
+    long offsets[MAX_FRAMES];
+    int steps[MAX_FRAMES][3];
+    ulong types; // two bits for each frame
+    sheet_view weights;
+    int width, height, count;
+    float exponents[3];
+} bracket_view;
+
+#define FOUR_FRAMES(each, high) each(high##0) each(high##1) each(high##2) each(high##3)
+#define EIGHT_FRAMES(each, high)                                                                   \
+    FOUR_FRAMES(each, high) each(high##4) each(high##5) each(high##6) each(high##7)
+// Their numbers are octal.
+#define ALL_FRAMES(each)                                                                           \
+    EIGHT_FRAMES(each, 00) EIGHT_FRAMES(each, 01) EIGHT_FRAMES(each, 02) EIGHT_FRAMES(each, 03)
+
+#define FRAME_PARAMETER(number) global uchar *frame_##number,
+#define FRAME_ARGUMENT(number) frame_##number,
+#define BRACKET ALL_FRAMES(FRAME_PARAMETER) global uchar *weights_buffer, const bracket_view bracket
+#define PASS_BRACKET ALL_FRAMES(FRAME_ARGUMENT) weights_buffer, bracket
+#define BRACKET_SIZE ((int2)(bracket.width, bracket.height))
+
+typedef struct {
+    sheet pixels, weights;
+    float scale; // to the range from 0 to 1
+    float contrast_exponent, saturation_exponent, exposedness_exponent;
+} frame;
+
+IMCL_INLINE float full_range(int type) {
+    return type == TYPE_U8 ? UCHAR_MAX : type == TYPE_U16 ? USHRT_MAX : 1;
+}
+
+// A switch, because parameters that are indexed by a variable would be copied to slow memory.
+IMCL_INLINE frame open_frame(BRACKET, int index) {
+    global uchar *buffer = 0;
+    sheet_view view = {0};
+    switch (index) {
+#define PICK_FRAME(number)                                                                         \
+    case number:                                                                                   \
+        buffer = frame_##number;                                                                   \
+        view = (sheet_view){bracket.offsets[number], bracket.steps[number][0],                     \
+                            bracket.steps[number][1], bracket.steps[number][2]};                   \
+        break;
+        ALL_FRAMES(PICK_FRAME)
+    }
+    const int type = FRAME_TYPE == TYPE_MIXED ? bracket.types >> 2 * index & 3 : FRAME_TYPE;
+    const sheet weights =
+        open_sheet(weights_buffer, bracket.weights, BRACKET_SIZE, WEIGHTS_TYPE, 1, WEIGHTS_ORDER);
+    return (frame){open_sheet(buffer, view, BRACKET_SIZE, type, CHANNELS, FRAME_ORDER),
+                   from_channel(weights, index),
+                   1 / full_range(type),
+                   bracket.exponents[0],
+                   bracket.exponents[1],
+                   bracket.exponents[2]};
+}
+
+#endif

@@ -1,0 +1,147 @@
+// The weights of a frame's pixels, before they are normalised. They are cheaper to compute twice
+// than to store.
+//
+// Samples stay in their own type's units until the end. Floats hold the differences of integers
+// exactly, so a contrast or a saturation that is truly zero comes out as zero.
+#ifndef IMCL_FUSION_WEIGHTS_CL
+#define IMCL_FUSION_WEIGHTS_CL
+
+#include "imcl/fusion/frames.cl"
+#include "imcl/pyramid/expand.cl"
+
+// Contrast is taken of tones. 1000 times the grey of u8 is exact in a float; other types keep their
+// channels apart until the Laplacian is done. A pixel that does not count has NaN.
+#define TONES (FRAME_TYPE == TYPE_U8 ? 1 : COLOURS)
+#define TONE(samples, i)                                                                           \
+    (TONES == COLOURS ? samples[i] : 299 * samples[0] + 587 * samples[1] + 114 * samples[2])
+#if HAS_ALPHA
+#define VISIBLE_TONE(samples, i) (samples[COLOURS] > 0 ? TONE(samples, i) : NAN)
+#else
+#define VISIBLE_TONE(samples, i) TONE(samples, i)
+#endif
+
+// A span of a frame.
+typedef struct {
+    span samples[MAX_CHANNELS], tones[TONES];
+    float left[TONES], right[TONES];
+} strip;
+
+IMCL_INLINE strip read_strip(const frame *source, int x, int y) {
+    strip read;
+    float left[MAX_CHANNELS], right[MAX_CHANNELS];
+    y = mirror(y, source->pixels.size.y);
+    read_span(source->pixels, x, y, read.samples);
+    read_pixels(source->pixels, x - 1, y, 1, left);
+    read_pixels(source->pixels, x + SPAN, y, 1, right);
+    UNROLLED (i, TONES) {
+        read.tones[i] = VISIBLE_TONE(read.samples, i);
+        read.left[i] = VISIBLE_TONE(left, i);
+        read.right[i] = VISIBLE_TONE(right, i);
+    }
+    return read;
+}
+
+IMCL_INLINE span alpha_of(const frame *source, const strip *here) {
+    return HAS_ALPHA ? fmin(fmax(here->samples[COLOURS] * source->scale, 0), 1) : 1;
+}
+
+// What a pixel that does not count holds may not even be a number.
+IMCL_INLINE span if_counted(const strip *here, span values) {
+    if (HAS_ALPHA)
+        values = here->samples[COLOURS] > 0 ? values : 0;
+    return values;
+}
+
+IMCL_INLINE span rise_to(span neighbour, span centre) {
+    if (HAS_ALPHA)
+        neighbour = neighbour == neighbour ? neighbour : centre;
+    return neighbour - centre;
+}
+
+#define CONTRAST_UNIT (COLOURS == 1 ? 1 : 0.001f)
+
+IMCL_INLINE span contrast_of(const strip *above, const strip *here, const strip *below) {
+    span bend[3];
+    UNROLLED (i, TONES) {
+        const span centre = here->tones[i];
+        bend[i] = (rise_to(LEFT_OF(SPAN, centre, here->left[i]), centre) +
+                   rise_to(RIGHT_OF(SPAN, centre, here->right[i]), centre)) +
+                  (rise_to(above->tones[i], centre) + rise_to(below->tones[i], centre));
+    }
+    if (TONES == 1)
+        return fabs(bend[0]);
+    // 299, 587 and 114, in two parts that are both exact for u16.
+    return fabs(32 * (9 * bend[0] + 18 * bend[1] + 4 * bend[2]) +
+                (11 * (bend[0] + bend[1]) - 14 * bend[2]));
+}
+
+// The root of 3 times the summed squared deviations from the mean.
+IMCL_INLINE span spread_of(const span *colours) {
+    const span a = colours[0] - colours[1], b = colours[1] - colours[2],
+               c = colours[2] - colours[0];
+    return sqrt(a * a + b * b + c * c);
+}
+
+IMCL_INLINE span log2_of_power(span base, float exponent) {
+    return exponent == 0 ? 0 : exponent * log2(base);
+}
+
+IMCL_INLINE span mertens_weights(const frame *source, const strip *above, const strip *here,
+                                 const strip *below) {
+    const float contrast_unit = source->scale * CONTRAST_UNIT;
+    const float saturation_unit = COLOURS == 1 ? 1 : source->scale * 0.57735027f;
+    const span contrast = contrast_of(above, here, below);
+    const span saturation = COLOURS == 1 ? 1 : spread_of(here->samples);
+    span squares = 0;
+    UNROLLED (c, COLOURS) {
+        const span off_centre = here->samples[c] * source->scale - 0.5f;
+        squares += off_centre * off_centre;
+    }
+    const span exposedness = squares * (source->exposedness_exponent * (-M_LOG2E_F / 0.08f));
+    if (!HAS_POWERS)
+        return contrast * saturation * exp2(exposedness) * (contrast_unit * saturation_unit) +
+               1e-12f;
+    return exp2(log2_of_power(contrast * contrast_unit, source->contrast_exponent) +
+                log2_of_power(saturation * saturation_unit, source->saturation_exponent) +
+                exposedness) +
+           1e-12f;
+}
+
+IMCL_INLINE span live_weights(const frame *source, const strip *here) {
+    span brightest = here->samples[0];
+    UNROLLED (c, COLOURS - 1)
+        brightest = max(brightest, here->samples[c + 1]);
+    const span off_centre = brightest * source->scale - 0.5f;
+    const span deviation =
+        COLOURS == 1 ? 1 : spread_of(here->samples) * (source->scale * (1.0f / 3));
+    return 2.1213203f * deviation * exp2(off_centre * off_centre * (-6.25f * M_LOG2E_F)) + 1e-6f;
+}
+
+// Where all are zero, the floor shares a pixel equally.
+IMCL_INLINE span own_weights(const frame *source, int x, int y) {
+    span weights;
+    read_span(source->weights, x, mirror(y, source->weights.size.y), &weights);
+    return weights < 0 ? NAN : weights + 1e-30f;
+}
+
+// `here` is the strip at (x, y).
+IMCL_INLINE span weigh(const frame *source, int x, int y, const strip *above, const strip *here,
+                       const strip *below) {
+    if (HAS_OWN_WEIGHTS)
+        return if_counted(here, own_weights(source, x, y));
+    const span weights =
+        IS_LIVE ? live_weights(source, here) : mertens_weights(source, above, here, below);
+    return if_counted(here, weights * alpha_of(source, here));
+}
+
+IMCL_INLINE void weigh_block(const frame *source, int2 at, strip rows[BLOCK_ROWS],
+                             span weights[BLOCK_ROWS]) {
+    const strip above = read_strip(source, at.x, at.y - 1);
+    UNROLLED (row, BLOCK_ROWS)
+        rows[row] = read_strip(source, at.x, at.y + row);
+    const strip below = read_strip(source, at.x, at.y + BLOCK_ROWS);
+    weights[0] = weigh(source, at.x, at.y, &above, &rows[0], &rows[1]);
+    weights[1] = weigh(source, at.x, at.y + 1, &rows[0], &rows[1], &below);
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "ops/fusion/plan.h"
+#include "imcl/pyramid.h"
+
+enum { SCRATCH_PER_PIXEL_AND_FRAME = 8 };
+
+// With each row padded to a multiple of `run`.
+static size_t plane_bytes(const imcl_fusion_plan *plan, const imcl_fusion_job *job, int run) {
+    const int channels = job->frames[0]->layout.channels, colours = channels < 3 ? 1 : 3;
+    const int64_t planes = imcl_max(job->count, colours) + (int64_t)job->count * channels;
+    int64_t samples = 0;
+    for (int level = 1; level <= plan->top; level++)
+        samples += imcl_divide_up(plan->sizes[level][0], run) * run * plan->sizes[level][1];
+    return (size_t)(samples * planes) * sizeof(cl_float);
+}
+
+// Padded rows are read faster, but would take too much of a narrow image.
+static void plan_planes(imcl_fusion_plan *plan, const imcl_fusion_job *job) {
+    const int64_t allowed =
+        plan->sizes[0][0] * plan->sizes[0][1] * job->count * SCRATCH_PER_PIXEL_AND_FRAME;
+    const size_t padded = plane_bytes(plan, job, plan->tuning.row_span);
+    plan->plane_order = padded <= (size_t)allowed ? IMCL_PLANAR : IMCL_SCATTERED;
+    plan->plane_bytes = plan->plane_order == IMCL_PLANAR ? padded : plane_bytes(plan, job, 1);
+}
+
+// A group spends two cells of each frame and two steps on its borders, so its band should be large;
+// but there must be enough groups to fill the device.
+static void plan_start(imcl_fusion_plan *plan, int frames, unsigned compute_units) {
+    const imcl_tuning *tuning = &plan->tuning;
+    const int64_t spans = imcl_divide_up(plan->sizes[0][0], tuning->row_span);
+    const int64_t height = plan->sizes[1][1];
+    const int64_t bands = imcl_divide_up(spans, tuning->start_cells / frames - 2);
+    const int64_t strips = imcl_divide_up((int64_t)compute_units * tuning->start_groups, bands);
+    plan->lanes = (int)imcl_divide_up(spans, bands) + 2;
+    plan->rows = (int)imcl_min(imcl_max(imcl_divide_up(height, strips), tuning->fewest_rows),
+                               tuning->most_rows);
+    plan->start_groups =
+        imcl_divide_up(spans, plan->lanes - 2) * imcl_divide_up(height, plan->rows);
+}
+
+imcl_fusion_plan imcl_plan_fusion(const imcl_context *context, const imcl_fusion_job *job) {
+    const imcl_layout *layout = &job->frames[0]->layout;
+    imcl_fusion_plan plan = {.tuning = imcl_tuning_for(context)};
+    if (!job->is_map)
+        plan.top = (int)imcl_min(job->params.levels, imcl_pyramid_levels(layout)) - 1;
+    for (int level = 0; level < IMCL_MAX_LEVELS; level++)
+        for (int axis = 0; axis < 2; axis++)
+            plan.sizes[level][axis] = imcl_divide_up(layout->size[axis], INT64_C(1) << level);
+    plan_planes(&plan, job);
+    plan_start(&plan, job->count, context->device.compute_units);
+    return plan;
+}
