@@ -10,7 +10,7 @@
 
 // A sum of weights must also leave room for its inverse.
 IMCL_INLINE void check(span values, int x, int width, global uint *mailbox) {
-    if (MAY_FAULT && any(!(fabs(values) < 0x1p120f) && x + span_places() < width))
+    if (MAY_FAULT && any(!(fabs(values) < 0x1p120f) && x + SPAN_PLACES < width))
         mailbox[MAIL_FAULT] = 1;
 }
 
@@ -67,8 +67,9 @@ IMCL_INLINE void mix_frame(const frame *source, sheet coarser, int2 at, mixture 
     UNROLLED (row, BLOCK_ROWS) {
         UNROLLED (c, COLOURS)
             band.colours[row][c] = if_counted(&rows[row], rows[row].samples[c] * source->scale);
-        span *alpha = &mixed->sums.colours[row][COLOURS];
-        *alpha = max(*alpha, alpha_of(source, &rows[row]));
+        span *alpha = &mixed->sums.colours[row][ALPHA];
+        if (HAS_ALPHA)
+            *alpha = max(*alpha, alpha_of(source, &rows[row]));
     }
     if (HAS_PYRAMID)
         add_expanded(&band, coarser, at, -1);

@@ -11,7 +11,7 @@ GROUP_KERNEL reduce_levels(global uchar *planes, int2 size, int frames, int firs
         const sheet fine = input_plane(open_level(planes, size, frames, number), get_group_id(1));
         const sheet coarse =
             input_plane(open_level(planes, size, frames, number + 1), get_group_id(1));
-        const tiling tiles = tile_blocks(fine.size, 2 * REDUCE_ROWS, width_bits);
+        const tiling tiles = tile_blocks(size_of(fine), 2 * REDUCE_ROWS, width_bits);
         int2 at;
         FOR_TILED_BLOCKS (at, tiles)
             reduce_block(fine, coarse, at);
@@ -25,11 +25,11 @@ IMCL_INLINE void collapse_block(level own, level coarser, bool is_top, int2 at) 
         block band;
         span weights[BLOCK_ROWS];
         UNROLLED (row, BLOCK_ROWS) {
-            const int y = min(at.y + row, own.first_plane.size.y - 1);
+            const int y = min(at.y + row, own.first_plane.height - 1);
             read_span(weight_plane(own, index), at.x, y, &weights[row]);
             read_span(frame_planes(own, index), at.x, y, band.colours[row]);
             UNROLLED (c, HAS_ALPHA ? COLOURS : 0)
-                band.colours[row][c] *= INVERSE(band.colours[row][COLOURS]);
+                band.colours[row][c] *= INVERSE(band.colours[row][ALPHA]);
         }
         if (!is_top)
             add_expanded(&band, frame_planes(coarser, index), at, -1);
@@ -47,7 +47,7 @@ GROUP_KERNEL collapse_levels(global uchar *planes, int2 size, int frames, int fi
     for (int number = last; number >= first; number--) {
         const level own = open_level(planes, size, frames, number);
         const level coarser = open_level(planes, size, frames, number + 1);
-        const tiling tiles = tile_blocks(own.first_plane.size, BLOCK_ROWS, width_bits);
+        const tiling tiles = tile_blocks(size_of(own.first_plane), BLOCK_ROWS, width_bits);
         int2 at;
         FOR_TILED_BLOCKS (at, tiles)
             collapse_block(own, coarser, number == top, at);

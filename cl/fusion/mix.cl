@@ -8,7 +8,7 @@
 #include "imcl/pyramid/expand.cl"
 
 typedef struct {
-    span colours[BLOCK_ROWS][MAX_CHANNELS];
+    span colours[BLOCK_ROWS][CHANNELS];
 } block;
 
 typedef struct {
@@ -20,7 +20,7 @@ IMCL_INLINE mixture empty_mixture(void) {
     mixture empty;
     UNROLLED (row, BLOCK_ROWS) {
         empty.totals[row] = 0;
-        UNROLLED (c, MAX_CHANNELS)
+        UNROLLED (c, CHANNELS)
             empty.sums.colours[row][c] = 0;
     }
     return empty;
@@ -32,7 +32,7 @@ IMCL_INLINE void add_expanded(block *values, sheet coarser, int2 at, float sign)
     if (coarser.channels > COLOURS)
         UNROLLED (i, 9)
             UNROLLED (c, COLOURS)
-                around.samples[c][i / 3][i % 3] *= INVERSE(around.samples[COLOURS][i / 3][i % 3]);
+                around.samples[c][i / 3][i % 3] *= INVERSE(around.samples[ALPHA][i / 3][i % 3]);
     UNROLLED (row, BLOCK_ROWS)
         UNROLLED (c, COLOURS)
             values->colours[row][c] += sign * expand(&around, c, row);
@@ -56,7 +56,7 @@ IMCL_INLINE block mean_of(const mixture *mixed) {
 
 IMCL_INLINE void write_block(sheet image, int2 at, const block *values) {
     UNROLLED (row, BLOCK_ROWS)
-        if (at.y + row < image.size.y)
+        if (at.y + row < image.height)
             write_span(image, at.x, at.y + row, values->colours[row]);
 }
 

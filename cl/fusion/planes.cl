@@ -10,6 +10,7 @@
 
 #define HAS_ALPHA (CHANNELS % 2 == 0)
 #define COLOURS (CHANNELS - HAS_ALPHA)
+#define ALPHA (CHANNELS - 1)
 
 typedef struct {
     sheet first_plane;
@@ -24,9 +25,9 @@ IMCL_INLINE level open_level(global uchar *buffer, int2 size, int frames, int nu
     const int planes = spare_planes(frames) + frames * (1 + CHANNELS);
     sheet_view view = {0, sizeof(float), 0, 0};
     for (int i = 0; i < number; i++) {
-        view.offset += (long)planes * view.channel_step;
+        view.offset += (long)planes * view.channel_step + (PLANE_ORDER == PADDED) * sizeof(span);
         size = (size + 1) >> 1;
-        view.pitch = sizeof(float) * (PLANE_ORDER == PLANAR ? (size.x + SPAN - 1) & -SPAN : size.x);
+        view.pitch = sizeof(float) * (PLANE_ORDER == PADDED ? (size.x + SPAN - 1) & -SPAN : size.x);
         view.channel_step = view.pitch * size.y;
     }
     return (level){open_sheet(buffer, view, size, TYPE_F32, 1, PLANE_ORDER), frames};

@@ -15,40 +15,26 @@
 #define TONE(samples, i)                                                                           \
     (TONES == COLOURS ? samples[i] : 299 * samples[0] + 587 * samples[1] + 114 * samples[2])
 #if HAS_ALPHA
-#define VISIBLE_TONE(samples, i) (samples[COLOURS] > 0 ? TONE(samples, i) : NAN)
+#define VISIBLE_TONE(samples, i) (samples[ALPHA] > 0 ? TONE(samples, i) : NAN)
 #else
 #define VISIBLE_TONE(samples, i) TONE(samples, i)
 #endif
 
 // A span of a frame.
 typedef struct {
-    span samples[MAX_CHANNELS], tones[TONES];
+    span samples[CHANNELS], tones[TONES];
     float left[TONES], right[TONES];
+    span merit; // all of a weight that needs no neighbours; with HAS_POWERS, its logarithm
 } strip;
 
-IMCL_INLINE strip read_strip(const frame *source, int x, int y) {
-    strip read;
-    float left[MAX_CHANNELS], right[MAX_CHANNELS];
-    y = mirror(y, source->pixels.size.y);
-    read_span(source->pixels, x, y, read.samples);
-    read_pixels(source->pixels, x - 1, y, 1, left);
-    read_pixels(source->pixels, x + SPAN, y, 1, right);
-    UNROLLED (i, TONES) {
-        read.tones[i] = VISIBLE_TONE(read.samples, i);
-        read.left[i] = VISIBLE_TONE(left, i);
-        read.right[i] = VISIBLE_TONE(right, i);
-    }
-    return read;
-}
-
 IMCL_INLINE span alpha_of(const frame *source, const strip *here) {
-    return HAS_ALPHA ? fmin(fmax(here->samples[COLOURS] * source->scale, 0), 1) : 1;
+    return HAS_ALPHA ? fmin(fmax(here->samples[ALPHA] * source->scale, 0), 1) : 1;
 }
 
 // What a pixel that does not count holds may not even be a number.
 IMCL_INLINE span if_counted(const strip *here, span values) {
     if (HAS_ALPHA)
-        values = here->samples[COLOURS] > 0 ? values : 0;
+        values = here->samples[ALPHA] > 0 ? values : 0;
     return values;
 }
 
@@ -58,7 +44,7 @@ IMCL_INLINE span rise_to(span neighbour, span centre) {
     return neighbour - centre;
 }
 
-#define CONTRAST_UNIT (COLOURS == 1 ? 1 : 0.001f)
+#define CONTRAST_UNIT(source) ((source)->scale * (COLOURS == 1 ? 1 : 0.001f))
 
 IMCL_INLINE span contrast_of(const strip *above, const strip *here, const strip *below) {
     span bend[3];
@@ -86,41 +72,53 @@ IMCL_INLINE span log2_of_power(span base, float exponent) {
     return exponent == 0 ? 0 : exponent * log2(base);
 }
 
-IMCL_INLINE span mertens_weights(const frame *source, const strip *above, const strip *here,
-                                 const strip *below) {
-    const float contrast_unit = source->scale * CONTRAST_UNIT;
-    const float saturation_unit = COLOURS == 1 ? 1 : source->scale * 0.57735027f;
-    const span contrast = contrast_of(above, here, below);
-    const span saturation = COLOURS == 1 ? 1 : spread_of(here->samples);
+IMCL_INLINE span mertens_merit(const frame *source, const span *colours) {
+    const float unit = COLOURS == 1 ? 1 : source->scale * 0.57735027f;
+    const span saturation = COLOURS == 1 ? 1 : spread_of(colours);
     span squares = 0;
     UNROLLED (c, COLOURS) {
-        const span off_centre = here->samples[c] * source->scale - 0.5f;
+        const span off_centre = colours[c] * source->scale - 0.5f;
         squares += off_centre * off_centre;
     }
     const span exposedness = squares * (source->exposedness_exponent * (-M_LOG2E_F / 0.08f));
-    if (!HAS_POWERS)
-        return contrast * saturation * exp2(exposedness) * (contrast_unit * saturation_unit) +
-               1e-12f;
-    return exp2(log2_of_power(contrast * contrast_unit, source->contrast_exponent) +
-                log2_of_power(saturation * saturation_unit, source->saturation_exponent) +
-                exposedness) +
-           1e-12f;
+    return HAS_POWERS ? log2_of_power(saturation * unit, source->saturation_exponent) + exposedness
+                      : saturation * exp2(exposedness) * (unit * CONTRAST_UNIT(source));
 }
 
-IMCL_INLINE span live_weights(const frame *source, const strip *here) {
-    span brightest = here->samples[0];
+IMCL_INLINE span mertens_weights(const frame *source, span contrast, span merit) {
+    const span power = log2_of_power(contrast * CONTRAST_UNIT(source), source->contrast_exponent);
+    return (HAS_POWERS ? exp2(power + merit) : contrast * merit) + 1e-12f;
+}
+
+IMCL_INLINE span live_weights(const frame *source, const span *colours) {
+    span brightest = colours[0];
     UNROLLED (c, COLOURS - 1)
-        brightest = max(brightest, here->samples[c + 1]);
+        brightest = max(brightest, colours[c + 1]);
     const span off_centre = brightest * source->scale - 0.5f;
-    const span deviation =
-        COLOURS == 1 ? 1 : spread_of(here->samples) * (source->scale * (1.0f / 3));
+    const span deviation = COLOURS == 1 ? 1 : spread_of(colours) * (source->scale * (1.0f / 3));
     return 2.1213203f * deviation * exp2(off_centre * off_centre * (-6.25f * M_LOG2E_F)) + 1e-6f;
+}
+
+IMCL_INLINE strip read_strip(const frame *source, int x, int y) {
+    strip read;
+    float left[CHANNELS], right[CHANNELS];
+    y = mirror(y, source->pixels.height);
+    read_span(source->pixels, x, y, read.samples);
+    read_beside(source->pixels, x, -1, y, left);
+    read_beside(source->pixels, x, SPAN, y, right);
+    UNROLLED (i, TONES) {
+        read.tones[i] = VISIBLE_TONE(read.samples, i);
+        read.left[i] = VISIBLE_TONE(left, i);
+        read.right[i] = VISIBLE_TONE(right, i);
+    }
+    read.merit = IS_LIVE ? live_weights(source, read.samples) : mertens_merit(source, read.samples);
+    return read;
 }
 
 // Where all are zero, the floor shares a pixel equally.
 IMCL_INLINE span own_weights(const frame *source, int x, int y) {
     span weights;
-    read_span(source->weights, x, mirror(y, source->weights.size.y), &weights);
+    read_span(source->weights, x, mirror(y, source->weights.height), &weights);
     return weights < 0 ? NAN : weights + 1e-30f;
 }
 
@@ -130,7 +128,8 @@ IMCL_INLINE span weigh(const frame *source, int x, int y, const strip *above, co
     if (HAS_OWN_WEIGHTS)
         return if_counted(here, own_weights(source, x, y));
     const span weights =
-        IS_LIVE ? live_weights(source, here) : mertens_weights(source, above, here, below);
+        IS_LIVE ? here->merit
+                : mertens_weights(source, contrast_of(above, here, below), here->merit);
     return if_counted(here, weights * alpha_of(source, here));
 }
 

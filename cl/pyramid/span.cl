@@ -35,12 +35,12 @@ typedef HALF_OF(float) half_span;
 #define LAST_OF_4(v) v.s3
 #define LAST_OF_8(v) v.s7
 
-// 0, 1, 2 and so on.
-IMCL_INLINE SPAN_OF(int) span_places(void) {
-    int places[SPAN];
-    UNROLLED (i, SPAN)
-        places[i] = i;
-    return SPAN_OF(vload)(0, places);
-}
+// The list f(0), f(1) and so on.
+#define EACH(count, f) IMCL_JOIN(EACH_, count)(f)
+#define EACH_2(f) f(0), f(1)
+#define EACH_4(f) EACH_2(f), f(2), f(3)
+#define EACH_8(f) EACH_4(f), f(4), f(5), f(6), f(7)
+#define EACH_16(f) EACH_8(f), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+#define SPAN_PLACES ((SPAN_OF(int))(EACH(SPAN, )))
 
 #endif

@@ -1,5 +1,7 @@
-// One step of a pyramid, on the caller's images. The groups along axis 1 each take CHANNELS of the
-// channels. Each image has a TYPE and an ORDER.
+// One step of a pyramid, on the caller's images, which each have a TYPE and an ORDER.
+//
+// An item takes CHANNELS channels: all of them, or one. Then the others are its neighbours', as
+// `mingled` blocks side by side, or else those of the groups along axis 1.
 #include "imcl/pyramid/expand.cl"
 #include "imcl/pyramid/reduce.cl"
 #include "imcl/pyramid/tiles.cl"
@@ -8,38 +10,54 @@
 #define OPEN(name, NAME, size)                                                                     \
     from_channel(                                                                                  \
         open_sheet(name##_buffer, name##_view, size, NAME##_TYPE, CHANNELS, NAME##_ORDER),         \
-        get_group_id(1))
+        channel)
+
+// Turns the place of a mingled block into that of its pixels, and gives their channel.
+IMCL_INLINE int unmingle(int2 *at, uint mingled) {
+    const uint block = (uint)at->x / SPAN;
+    at->x = block / mingled * SPAN;
+    return block % mingled + get_group_id(1);
+}
+
+IMCL_INLINE int2 mingled_size(int2 size, int mingled) {
+    return (int2)(((size.x + SPAN - 1) & -SPAN) * mingled, size.y);
+}
 
 #ifndef OUTPUT_TYPE
 
-GROUP_KERNEL reduce_image(SHEET(fine), SHEET(coarse), int2 size, int width_bits) {
-    const sheet fine = OPEN(fine, FINE, size), coarse = OPEN(coarse, COARSE, (size + 1) / 2);
-    const tiling tiles = tile_blocks(size, 2 * REDUCE_ROWS, width_bits);
+GROUP_KERNEL reduce_image(SHEET(fine), SHEET(coarse), int2 size, int mingled, int width_bits) {
+    const tiling tiles = tile_blocks(mingled_size(size, mingled), 2 * REDUCE_ROWS, width_bits);
     int2 at;
-    FOR_TILED_BLOCKS (at, tiles)
-        reduce_block(fine, coarse, at);
+    FOR_TILED_BLOCKS (at, tiles) {
+        const int channel = unmingle(&at, mingled);
+        reduce_block(OPEN(fine, FINE, size), OPEN(coarse, COARSE, (size + 1) / 2), at);
+    }
 }
 
 #else
 
-GROUP_KERNEL expand_image(SHEET(fine), SHEET(coarse), int2 size, int width_bits, SHEET(output),
-                          float sign) {
-    const sheet fine = OPEN(fine, FINE, size), coarse = OPEN(coarse, COARSE, (size + 1) / 2);
-    const sheet output = OPEN(output, OUTPUT, size);
-    const tiling tiles = tile_blocks(size, BLOCK_ROWS, width_bits);
+IMCL_INLINE void expand_block(sheet fine, sheet coarse, float sign, sheet output, int2 at) {
+    patch around;
+    span values[BLOCK_ROWS][CHANNELS];
+    read_patch(coarse, at, &around);
+    UNROLLED (row, BLOCK_ROWS)
+        read_span(fine, at.x, min(at.y + row, fine.height - 1), values[row]);
+    UNROLLED (row, BLOCK_ROWS) {
+        UNROLLED (c, CHANNELS)
+            values[row][c] += sign * expand(&around, c, row);
+        if (at.y + row < output.height)
+            write_span(output, at.x, at.y + row, values[row]);
+    }
+}
+
+GROUP_KERNEL expand_image(SHEET(fine), SHEET(coarse), int2 size, int mingled, int width_bits,
+                          SHEET(output), float sign) {
+    const tiling tiles = tile_blocks(mingled_size(size, mingled), BLOCK_ROWS, width_bits);
     int2 at;
     FOR_TILED_BLOCKS (at, tiles) {
-        patch around;
-        span values[BLOCK_ROWS][CHANNELS];
-        read_patch(coarse, at, &around);
-        UNROLLED (row, BLOCK_ROWS)
-            read_span(fine, at.x, min(at.y + row, size.y - 1), values[row]);
-        UNROLLED (row, BLOCK_ROWS) {
-            UNROLLED (c, CHANNELS)
-                values[row][c] += sign * expand(&around, c, row);
-            if (at.y + row < size.y)
-                write_span(output, at.x, at.y + row, values[row]);
-        }
+        const int channel = unmingle(&at, mingled);
+        expand_block(OPEN(fine, FINE, size), OPEN(coarse, COARSE, (size + 1) / 2), sign,
+                     OPEN(output, OUTPUT, size), at);
     }
 }
 

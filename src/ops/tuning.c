@@ -25,13 +25,14 @@ static const imcl_tuning tunings[] = {
                          .longest_chunk = 36,
                          .fewest_lines = 8,
                          .most_lines = 32,
+                         .block_group = 128,
                          .row_span = 4,
                          .reduce_rows = 4,
-                         .tile_blocks = 256,
+                         .tile_blocks = 128,
                          .block_aspect = 4,
-                         .small_tiles = 2,
-                         .start_cells = 256,
-                         .start_groups = 4,
+                         .small_tiles = 3,
+                         .start_cells = 128,
+                         .start_groups = 8,
                          .fewest_rows = 4,
                          .most_rows = 32},
     [IMCL_SHAPES_CPU] = {.group = 64,
@@ -57,7 +58,8 @@ static const imcl_tuning tunings[] = {
                          .longest_chunk = 64,
                          .fewest_lines = 1,
                          .most_lines = 1,
-                         .row_span = 8,
+                         .block_group = 1,
+                         .row_span = 16,
                          .reduce_rows = 4,
                          .tile_blocks = 1024,
                          .block_aspect = 16,
@@ -75,6 +77,7 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     imcl_tuning tuning = tunings[shapes];
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
     tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
+    tuning.block_group = imcl_halve_to_fit(tuning.block_group, 1, context->group_limit);
     return tuning;
 }
 

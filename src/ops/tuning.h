@@ -31,10 +31,11 @@ typedef struct imcl_tuning {
     int fewest_lines, most_lines;   // side by side in a group: if it has whole lines, and if not
 
     // Of pyramids and fusion: see cl/pyramid/ and cl/fusion/.
+    int block_group; // items per group
     int row_span, reduce_rows;
     int tile_blocks, block_aspect; // a tile has about block_aspect times as many across as down
     int small_tiles;               // of a level that shares its launch with the coarser ones
-    int start_cells;               // at least tile_group, and 3 for each frame
+    int start_cells;               // at least block_group, and 3 for each frame
     int start_groups;              // for each compute unit
     int fewest_rows, most_rows;
 } imcl_tuning;

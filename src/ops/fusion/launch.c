@@ -82,7 +82,7 @@ static imcl_status start(launches *all) {
     all->args[count++] = imcl_arg_buffer(all->planes);
     all->args[count++] = imcl_arg_i32(plan->lanes);
     all->args[count++] = imcl_arg_i32(plan->rows);
-    return imcl_launch_groups(all->context, &kernel, plan->start_groups, plan->tuning.tile_group,
+    return imcl_launch_groups(all->context, &kernel, plan->start_groups, plan->tuning.block_group,
                               all->args, count);
 }
 
@@ -113,7 +113,7 @@ static imcl_status launch_levels(const launches *all, bool is_reduced, int first
                              imcl_arg_i32(last),
                              imcl_arg_i32(tiling.width_bits),
                              imcl_arg_i32(all->plan.top)};
-    const size_t group = (size_t)all->plan.tuning.tile_group;
+    const size_t group = (size_t)all->plan.tuning.block_group;
     const size_t groups = last - first > is_reduced ? 1 : (size_t)tiling.tiles;
     const int planes = all->job->count * (1 + all->job->frames[0]->layout.channels);
     const imcl_grid grid = {{groups * group, is_reduced ? (size_t)planes : 1}, {group}};
@@ -153,7 +153,7 @@ static imcl_status finish(launches *all, imcl_image *output) {
     all->args[count++] = imcl_arg_buffer(mailbox);
     all->args[count++] = imcl_arg_buffer(all->planes);
     all->args[count++] = imcl_arg_i32(tiling.width_bits);
-    IMCL_TRY(imcl_launch_groups(all->context, &kernel, tiling.tiles, tuning->tile_group, all->args,
+    IMCL_TRY(imcl_launch_groups(all->context, &kernel, tiling.tiles, tuning->block_group, all->args,
                                 count));
     if (all->may_fault)
         imcl_mailbox_watch(all->context, "fusion: the input has a NaN, an infinity, a negative "

@@ -17,24 +17,27 @@ static size_t plane_bytes(const imcl_fusion_plan *plan, const imcl_fusion_job *j
 static void plan_planes(imcl_fusion_plan *plan, const imcl_fusion_job *job) {
     const int64_t allowed =
         plan->sizes[0][0] * plan->sizes[0][1] * job->count * SCRATCH_PER_PIXEL_AND_FRAME;
-    const size_t padded = plane_bytes(plan, job, plan->tuning.row_span);
-    plan->plane_order = padded <= (size_t)allowed ? IMCL_PLANAR : IMCL_SCATTERED;
-    plan->plane_bytes = plan->plane_order == IMCL_PLANAR ? padded : plane_bytes(plan, job, 1);
+    const int run = plan->tuning.row_span;
+    const size_t margins = (size_t)(plan->top + 1) * (size_t)run * sizeof(cl_float);
+    const size_t padded = plane_bytes(plan, job, run) + margins;
+    plan->plane_order = padded <= (size_t)allowed ? IMCL_PADDED : IMCL_SCATTERED;
+    plan->plane_bytes = plan->plane_order == IMCL_PADDED ? padded : plane_bytes(plan, job, 1);
 }
 
-// A group spends two cells of each frame and two steps on its borders, so its band should be large;
+// A team spends two cells of each frame and two steps on its borders, so its band should be large;
 // but there must be enough groups to fill the device.
 static void plan_start(imcl_fusion_plan *plan, int frames, unsigned compute_units) {
     const imcl_tuning *tuning = &plan->tuning;
     const int64_t spans = imcl_divide_up(plan->sizes[0][0], tuning->row_span);
     const int64_t height = plan->sizes[1][1];
     const int64_t bands = imcl_divide_up(spans, tuning->start_cells / frames - 2);
-    const int64_t strips = imcl_divide_up((int64_t)compute_units * tuning->start_groups, bands);
     plan->lanes = (int)imcl_divide_up(spans, bands) + 2;
-    plan->rows = (int)imcl_min(imcl_max(imcl_divide_up(height, strips), tuning->fewest_rows),
-                               tuning->most_rows);
-    plan->start_groups =
-        imcl_divide_up(spans, plan->lanes - 2) * imcl_divide_up(height, plan->rows);
+    const int teams = tuning->start_cells / (plan->lanes * frames);
+    const int64_t wanted = (int64_t)compute_units * tuning->start_groups * teams;
+    const int64_t rows = imcl_divide_up(height, imcl_max(wanted / bands, 1));
+    plan->rows = (int)imcl_min(imcl_max(rows, tuning->fewest_rows), tuning->most_rows);
+    plan->rows = (int)imcl_min(plan->rows, height);
+    plan->start_groups = imcl_divide_up(bands * imcl_divide_up(height, plan->rows), teams);
 }
 
 imcl_fusion_plan imcl_plan_fusion(const imcl_context *context, const imcl_fusion_job *job) {

@@ -3,6 +3,8 @@
 #include "ops/detach.h"
 #include "ops/pyramid/sheet.h"
 
+#include <stdlib.h>
+
 typedef struct step {
     const char *name;
     imcl_image *fine, *coarse, *output; // a reduction's output is its coarse image
@@ -54,11 +56,19 @@ static imcl_status check(const step *job) {
     return IMCL_OK;
 }
 
+// An item takes all channels only if it can read them as wide words.
+static int channels_per_item(const imcl_image *fine, int run) {
+    const int channels = fine->layout.channels;
+    const bool takes_all = channels <= IMCL_SHEET_CHANNELS &&
+                           imcl_sheet_of(fine, channels, run).order == IMCL_INTERLEAVED;
+    return takes_all ? channels : 1;
+}
+
 static imcl_status launch(const step *job, imcl_image *output) {
     imcl_context *context = imcl_image_context(job->fine);
     const imcl_tuning tuning = imcl_tuning_for(context);
     const imcl_layout *layout = &job->fine->layout;
-    const int channels = layout->channels <= IMCL_SHEET_CHANNELS ? layout->channels : 1;
+    const int channels = channels_per_item(job->fine, tuning.row_span);
     imcl_image *coarse = job->sign ? job->coarse : output;
     const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, tuning.row_span),
                                  imcl_sheet_of(coarse, channels, tuning.row_span / 2),
@@ -69,8 +79,13 @@ static imcl_status launch(const step *job, imcl_image *output) {
     if (job->sign)
         imcl_define_sheet(&defines, "OUTPUT", &sheets[2]);
 
-    const imcl_tiling tiling = imcl_tile_blocks(
-        &tuning, layout->size, job->sign ? IMCL_BLOCK_ROWS : 2 * tuning.reduce_rows);
+    const int parts = layout->channels / channels;
+    const int64_t width = imcl_divide_up(layout->size[0], tuning.row_span) * tuning.row_span;
+    const bool are_side_by_side = llabs(sheets->view.channel_step) < llabs(sheets->view.step);
+    const int mingled = are_side_by_side && width * parts <= 1 << 30 ? parts : 1;
+    const imcl_tiling tiling =
+        imcl_tile_blocks(&tuning, (const int64_t[]){width * mingled, layout->size[1]},
+                         job->sign ? IMCL_BLOCK_ROWS : 2 * tuning.reduce_rows);
     const cl_int size[2] = {(cl_int)layout->size[0], (cl_int)layout->size[1]};
     const imcl_kernel kernel = {"#include \"imcl/pyramid/steps.cl\"", defines.text,
                                 job->sign ? "expand_image" : "reduce_image"};
@@ -79,13 +94,14 @@ static imcl_status launch(const step *job, imcl_image *output) {
                              imcl_arg_image_buffer(coarse, job->sign ? IMCL_READ : IMCL_DISCARD),
                              imcl_arg_bytes(&sheets[1].view, sizeof sheets->view),
                              imcl_arg_bytes(size, sizeof size),
+                             imcl_arg_i32(mingled),
                              imcl_arg_i32(tiling.width_bits),
                              imcl_arg_image_buffer(output, IMCL_DISCARD),
                              imcl_arg_bytes(&sheets[2].view, sizeof sheets->view),
                              imcl_arg_f32((float)job->sign)};
     const imcl_grid grid = {
-        {(size_t)(tiling.tiles * tuning.tile_group), (size_t)(layout->channels / channels)},
-        {(size_t)tuning.tile_group}};
+        {(size_t)(tiling.tiles * tuning.block_group), (size_t)(parts / mingled)},
+        {(size_t)tuning.block_group}};
     return imcl_launch(context, &kernel, &grid, args, IMCL_COUNT(args) - (job->sign ? 0 : 3));
 }
 

@@ -75,9 +75,10 @@ void imcl_define_sheet(imcl_defines *defines, const char *name, const imcl_sheet
 }
 
 imcl_defines imcl_sheet_defines(const imcl_tuning *tuning, int channels) {
-    imcl_defines defines = {""};
+    // Without it, a GPU spends three more instructions on each root, power and division.
+    imcl_defines defines = {"-cl-denorms-are-zero"};
     imcl_define(&defines, "SPAN", tuning->row_span);
-    imcl_define(&defines, "GROUP", tuning->tile_group);
+    imcl_define(&defines, "GROUP", tuning->block_group);
     imcl_define(&defines, "TILE_BLOCKS", tuning->tile_blocks);
     imcl_define(&defines, "REDUCE_ROWS", tuning->reduce_rows);
     imcl_define(&defines, "CHANNELS", channels);

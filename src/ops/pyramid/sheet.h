@@ -17,6 +17,7 @@ typedef enum imcl_sheet_order {
     IMCL_SCATTERED,
     IMCL_INTERLEAVED,
     IMCL_PLANAR,
+    IMCL_PADDED,
 } imcl_sheet_order;
 
 enum { IMCL_SHEET_CHANNELS = 4, IMCL_BLOCK_ROWS = 2 };
