@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(imcl LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
-option(IMCL_BUILD_TOOLS "Build imcl and cl-bench (needs CLBlast, nifti_clib, libpng)" ${is_top_level})
+option(IMCL_BUILD_TOOLS "Build imcl and cl-bench (needs CLBlast and the file libraries)" ${is_top_level})
 option(IMCL_BUILD_TESTS "Build the tests (needs cmocka)" ${is_top_level})
 
 if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

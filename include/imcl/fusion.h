@@ -15,7 +15,7 @@
 
 #include "imcl/image.h"
 
-enum { IMCL_MAX_FRAMES = 32 };
+enum { IMCL_MAX_FRAMES = 32, IMCL_MAX_EXPONENT = 50 };
 
 typedef enum imcl_weighting {
     // contrast^c x saturation^s x exposedness^e + 1e-12, normalised over the frames at full size.
@@ -27,7 +27,7 @@ typedef enum imcl_weighting {
 typedef struct imcl_fusion_params {
     size_t struct_size;
     imcl_weighting weighting;
-    double contrast, saturation, exposedness; // Mertens's exponents, from 0 to 50
+    double contrast, saturation, exposedness; // Mertens's exponents, from 0 to IMCL_MAX_EXPONENT
     int levels;                               // at most so many; 1 is a plain weighted mean
 } imcl_fusion_params;
 

@@ -2,7 +2,9 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("IMCL_BUILD_DIR", ROOT / "build")).resolve()
@@ -14,6 +16,18 @@ def present(path):
     if not path.exists():
         pytest.skip(f"{path} is absent")
     return path
+
+
+def house():
+    """A real bracket's paths and pixels."""
+    paths = [present(DATA / f"brackets/house/{name}.jpg") for name in "ABCD"]
+    return paths, np.array([np.array(Image.open(path)) for path in paths])
+
+
+def save_frames(frames):
+    for index, frame in enumerate(frames):
+        np.save(f"{index}.npy", frame)
+    return [f"{index}.npy" for index in range(len(frames))]
 
 
 def run(program, *arguments, code=0, env=None, **options):

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from conftest import BUILD, ROOT, run
 
 
@@ -59,8 +60,8 @@ def test_the_cases_of_labels_pass_their_checks():
     assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout
 
 
-def test_the_cases_of_the_gaussian_pass_their_checks():
-    line = "--size 90x77 --filter gaussian --json"
-    cases = json.loads(run("cl-bench", *line.split()).stdout)["cases"]
-    assert len(cases) > 5
+@pytest.mark.parametrize(("name", "least"), [("gaussian", 6), ("fusion", 7), ("pyramid", 2)])
+def test_the_other_cases_pass_their_checks(name, least):
+    cases = json.loads(run("cl-bench", "--size", "90x77", "--filter", name, "--json").stdout)["cases"]
+    assert len(cases) >= least
     assert all(case["passed"] for case in cases)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_SOURCES = 2, MAX_OUTPUTS = 2 };
+enum { MAX_SOURCES = IMCL_MAX_FRAMES, MAX_OUTPUTS = 2 };
 
 typedef struct bench_case bench_case;
 
@@ -36,6 +36,8 @@ typedef struct operation {
     imcl_status (*run)(workload *work);
     // `results` are the outputs, packed on the host.
     bool (*is_right)(const workload *work, void *const results[MAX_OUTPUTS]);
+    // Makes the input for a grid, instead of the picture. May be NULL.
+    bool (*make_input)(const bench_case *spec, const imcl_layout *grid, volume *input);
 } operation;
 
 struct bench_case {
@@ -48,7 +50,13 @@ static inline bool is_variant(const bench_case *spec, const char *name) {
     return !strcmp(spec->variant, name);
 }
 
+static inline bool is_2d(const bench_case *spec, int axes) {
+    (void)spec;
+    return axes == 2;
+}
+
 extern const operation distance_operation, label_operation, statistics_operation,
-    selection_operation, contours_operation, gaussian_operation;
+    selection_operation, contours_operation, gaussian_operation, fusion_operation,
+    pyramid_operation;
 
 #endif

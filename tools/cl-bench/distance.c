@@ -63,5 +63,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return has_reference && (wrong < 0 || FAIL("the result is wrong at voxel %" PRId64, wrong));
 }
 
-const operation distance_operation = {"distance",    cases, NULL,    lay_out,
-                                      create_images, run,   is_right};
+const operation distance_operation = {"distance",    cases, NULL,     lay_out,
+                                      create_images, run,   is_right, NULL};

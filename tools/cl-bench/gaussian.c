@@ -88,5 +88,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
            (right == count || FAIL("the result is wrong at voxel %lld", (long long)right));
 }
 
-const operation gaussian_operation = {"gaussian",    cases, suits,   lay_out,
-                                      create_images, run,   is_right};
+const operation gaussian_operation = {"gaussian",    cases, suits,    lay_out,
+                                      create_images, run,   is_right, NULL};

@@ -68,4 +68,4 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return is_same || FAIL("the labels are wrong");
 }
 
-const operation label_operation = {"label", cases, NULL, NULL, create_images, run, is_right};
+const operation label_operation = {"label", cases, NULL, NULL, create_images, run, is_right, NULL};

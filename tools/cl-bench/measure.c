@@ -69,11 +69,14 @@ static bool time_and_check(trial *run, bool times_kernels, measurement *measured
 static bool run_trial(trial *run, const selected_case *chosen, const settings *given,
                       measurement *measured) {
     volume *picture = &run->work.picture;
-    if (!picture_make(chosen->spec->picture, &chosen->grid, given->mri_path, picture))
+    const bool has_own_input = run->operation->make_input;
+    if (has_own_input
+            ? !run->operation->make_input(chosen->spec, &chosen->grid, picture)
+            : !picture_make(chosen->spec->picture, &chosen->grid, given->mri_path, picture))
         return false;
     if (run->operation->lay_out)
         run->operation->lay_out(chosen->spec, &picture->layout);
-    measured->grid = picture->layout;
+    measured->grid = has_own_input ? chosen->grid : picture->layout;
     return (!given->input_folder || save_input(chosen, given->input_folder, picture, measured)) &&
            prepare(run, measured) && time_and_check(run, given->times_kernels, measured);
 }

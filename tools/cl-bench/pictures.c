@@ -9,8 +9,9 @@
 enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024, BOX = 45 };
 
 const char *picture_name(picture_kind kind) {
-    static const char *const names[] = {"blobs", "noise",   "sparse", "ball", "classes", "spiral",
-                                        "comb",  "checker", "dot",    "full", "empty",   "mri"};
+    static const char *const names[] = {"blobs",  "noise", "sparse",  "ball", "classes",
+                                        "spiral", "comb",  "checker", "dot",  "full",
+                                        "empty",  "mri",   "scene"};
     return names[kind];
 }
 

@@ -1,4 +1,4 @@
-// The masks that the cases run on. They are the same on every machine.
+// The pictures that the cases run on. They are the same on every machine.
 #ifndef TOOLS_CL_BENCH_PICTURES_H
 #define TOOLS_CL_BENCH_PICTURES_H
 
@@ -16,7 +16,8 @@ typedef enum picture_kind {
     PICTURE_DOT, // one voxel
     PICTURE_FULL,
     PICTURE_EMPTY,
-    PICTURE_MRI, // a scan from a file, cut at zero
+    PICTURE_MRI,   // a scan from a file, cut at zero
+    PICTURE_SCENE, // no mask: see scene_make
 } picture_kind;
 
 const char *picture_name(picture_kind kind);
@@ -26,5 +27,9 @@ float random_at(int64_t index, unsigned seed);
 
 // Makes a packed u8 mask with the sizes of `grid`, or for the MRI those of the file.
 bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_path, volume *mask);
+
+// Exposures of a smooth RGB scene in u8, as the slices of a volume that is three times as wide.
+bool scene_make(const imcl_layout *grid, int count, volume *frames);
+imcl_layout scene_frame(const volume *frames);
 
 #endif

@@ -141,10 +141,11 @@ static bool are_contours_right(const workload *work, void *const results[MAX_OUT
 }
 
 const operation statistics_operation = {
-    "statistics", statistics_cases,    NULL, NULL, create_labels_and_scores,
-    measure,      are_statistics_right};
+    "statistics", statistics_cases,     NULL, NULL, create_labels_and_scores,
+    measure,      are_statistics_right, NULL};
 const operation selection_operation = {
-    "selection",   selection_cases,   NULL, NULL, create_labels_and_output,
-    select_labels, is_selection_right};
-const operation contours_operation = {"contours",    contours_cases, is_flat,           NULL,
-                                      create_labels, find_contours,  are_contours_right};
+    "selection",   selection_cases,    NULL, NULL, create_labels_and_output,
+    select_labels, is_selection_right, NULL};
+const operation contours_operation = {
+    "contours",    contours_cases,     is_flat, NULL, create_labels,
+    find_contours, are_contours_right, NULL};

@@ -8,9 +8,9 @@
 
 enum { MAX_BYTES_PER_VOXEL = 32, SMALL_DEVICE_VOXELS = 1 << 24 };
 
-static const operation *const operations[] = {&distance_operation,   &label_operation,
-                                              &statistics_operation, &selection_operation,
-                                              &contours_operation,   &gaussian_operation};
+static const operation *const operations[] = {
+    &distance_operation, &label_operation,    &statistics_operation, &selection_operation,
+    &contours_operation, &gaussian_operation, &fusion_operation,     &pyramid_operation};
 
 bool passes_filter(const char *name, const char *filter) {
     if (!filter)

@@ -72,15 +72,19 @@ bool job_cut(verb_job *job, bool keeps_values) {
                                                                &job->derived);
 }
 
-bool job_start(verb_job *job) {
-    const volume *source = job->derived.pixels ? &job->derived : &job->input;
+bool job_open_device(verb_job *job) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = job->device;
     params.profile = job->verbose != NULL;
     if (!succeeded(imcl_context_create(&params, &job->context)))
         return false;
     job->start = seconds_now();
-    return job_image(job, &source->layout, source->pixels, &job->source);
+    return true;
+}
+
+bool job_start(verb_job *job) {
+    const volume *source = job->derived.pixels ? &job->derived : &job->input;
+    return job_open_device(job) && job_image(job, &source->layout, source->pixels, &job->source);
 }
 
 bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_image **image) {
@@ -105,10 +109,12 @@ bool job_report(const verb_job *job) {
         in_kernels += imcl_profile_at(profile, i)->seconds;
     imcl_profile_release(profile);
     const imcl_device_info *device = imcl_context_device(job->context);
+    const imcl_layout *first = imcl_image_layout(job->images[0]);
     printf("device: %s (%s)\n", device->name, imcl_device_kind_name(device->kind));
-    printf("time: %.2f ms in the kernels for %.1f million voxels; %.0f ms with building them and "
+    printf("time: %.2f ms in the kernels for %.1f million %s; %.0f ms with building them and "
            "the transfers\n",
-           1e3 * in_kernels, 1e-6 * (double)imcl_layout_pixels(&job->input.layout), 1e3 * seconds);
+           1e3 * in_kernels, 1e-6 * (double)imcl_layout_pixels(first),
+           first->size[2] > 1 ? "voxels" : "pixels", 1e3 * seconds);
     return true;
 }
 

@@ -1,4 +1,4 @@
-// What the verbs with one input share: its options, loading it, and the device.
+// What the verbs share: the device and, for those with one volume, its options and loading it.
 #ifndef TOOLS_IMCL_JOB_H
 #define TOOLS_IMCL_JOB_H
 
@@ -6,7 +6,7 @@
 #include "imcl/imcl.h"
 #include "io/output.h"
 
-enum { MAX_JOB_IMAGES = 4 };
+enum { MAX_JOB_IMAGES = IMCL_MAX_FRAMES + 1 };
 
 typedef struct verb_job {
     const char *path, *device, *verbose, *threshold_text, *spacing_text;
@@ -22,10 +22,12 @@ typedef struct verb_job {
 // clang-format off
 #define THRESHOLD_OPTION(job)                                                                      \
     {"threshold", 0, "T", "foreground is above T, instead of non-zero", &(job)->threshold_text}
-#define JOB_OPTIONS(job)                                                                           \
-    {"spacing", 0, "X,Y,Z", "the voxel size, instead of the file's", &(job)->spacing_text},        \
+#define DEVICE_JOB_OPTIONS(job)                                                                    \
     DEVICE_OPTION(&(job)->device),                                                                 \
     {"verbose", 'v', NULL, "print the device and the time", &(job)->verbose}
+#define JOB_OPTIONS(job)                                                                           \
+    {"spacing", 0, "X,Y,Z", "the voxel size, instead of the file's", &(job)->spacing_text},        \
+    DEVICE_JOB_OPTIONS(job)
 // clang-format on
 
 // Reads the command line, whose `options` include JOB_OPTIONS.
@@ -41,6 +43,7 @@ bool job_read(verb_job *job, bool needs_spacing);
 bool job_check_axes(const verb_job *job, const char *option, int count);
 // Makes a mask of the input. With `keeps_values`, foreground voxels that differ still do.
 bool job_cut(verb_job *job, bool keeps_values);
+bool job_open_device(verb_job *job);
 // Opens the device, and makes the source image.
 bool job_start(verb_job *job);
 // Reads a second input, which must overlay the first.

@@ -9,6 +9,7 @@ static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
                             "Verbs (see imcl VERB --help):\n"
                             "  devices     list the OpenCL devices\n"
                             "  distance    the exact Euclidean distance transform\n"
+                            "  fuse        exposure fusion of a bracket of pictures\n"
                             "  gaussian    Gaussian smoothing and derivatives\n"
                             "  label       connected components, their statistics and contours\n";
 
@@ -17,6 +18,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } verbs[] = {{"devices", run_devices},
              {"distance", run_distance},
+             {"fuse", run_fuse},
              {"gaussian", run_gaussian},
              {"label", run_label}};
 

@@ -4,6 +4,7 @@
 
 int run_devices(int argc, char **argv);
 int run_distance(int argc, char **argv);
+int run_fuse(int argc, char **argv);
 int run_gaussian(int argc, char **argv);
 int run_label(int argc, char **argv);
 

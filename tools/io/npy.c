@@ -1,4 +1,4 @@
-// NumPy's .npy files. The last axis is x.
+// NumPy's .npy files. The last axis is x or, in a colour photo, the channels.
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -16,8 +16,7 @@ static const char *const type_codes[] = {
 };
 
 static char native_order(void) {
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one ? '<' : '>';
+    return is_little_endian() ? '<' : '>';
 }
 
 static bool read_header(stream *file, char header[MAX_HEADER_BYTES + 1]) {
@@ -109,6 +108,36 @@ bool npy_read(const char *path, volume *image) {
     return stream_open(path, &file) && stream_close(&file, read_array(&file, image));
 }
 
+static bool narrow_to_floats(const char *path, volume *array) {
+    volume floats = {0};
+    const bool is_converted = volume_to_floats(path, array, &floats);
+    volume_release(array);
+    *array = floats;
+    return is_converted;
+}
+
+bool npy_read_photo(stream *file, photo *picture) {
+    volume *array = &picture->stored;
+    const imcl_layout *axes = &array->layout;
+    array->slope = 1;
+    if (!read_array(file, array) ||
+        (axes->type == IMCL_F64 && !narrow_to_floats(file->path, array)))
+        return false;
+    if (axes->type != IMCL_U8 && axes->type != IMCL_U16 && axes->type != IMCL_F32)
+        return FAIL("%s: the array is %s, which has no white; use uint8, uint16 or floats",
+                    file->path, imcl_type_name(axes->type));
+    const int x = axes->axes == 3;
+    if (axes->axes == 1 || (x && axes->size[0] > 4))
+        return FAIL("%s: a picture's shape is (height, width), or (height, width, 3 or 4)",
+                    file->path);
+    picture->layout = imcl_layout_2d(axes->type, axes->size[x], axes->size[x + 1]);
+    picture->layout.channels = x ? (int)axes->size[0] : 1;
+    picture->layout.channel_stride = axes->stride[0];
+    memcpy(picture->layout.stride, axes->stride + x, 2 * sizeof *axes->stride);
+    picture->origin = array->pixels;
+    return true;
+}
+
 static bool write_header(const volume *image, stream *file) {
     const imcl_layout *layout = &image->layout;
     char shape[96] = "", header[3 * ALIGNMENT];
@@ -139,4 +168,12 @@ bool npy_write(const volume *image, stream *file) {
     for (int channel = image->layout.channels - 1; is_written && channel >= 0; channel--)
         is_written = stream_write(file, (char *)image->pixels + (size_t)channel * plane, plane);
     return is_written;
+}
+
+bool npy_write_photo(const photo *picture, stream *file) {
+    const imcl_layout *own = &picture->layout;
+    volume array = {.layout = *own, .pixels = picture->origin};
+    if (own->channels > 1)
+        array.layout = imcl_layout_3d(own->type, own->channels, own->size[0], own->size[1]);
+    return npy_write(&array, file);
 }

@@ -52,7 +52,8 @@ static bool pick_format(output *file, output_kind kind) {
     static const char *const endings[] = {[OUTPUT_VOLUME] = ".nii, .nii.gz or .npy",
                                           [OUTPUT_PICTURE] = ".png",
                                           [OUTPUT_IMAGE] = ".nii, .nii.gz, .npy or .png",
-                                          [OUTPUT_TABLE] = ".csv"};
+                                          [OUTPUT_TABLE] = ".csv",
+                                          [OUTPUT_PHOTO] = PHOTO_ENDINGS};
     file->format = format_of(file->path);
     if (file->format && file->format->serves & kind)
         return true;

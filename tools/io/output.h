@@ -13,6 +13,7 @@ typedef enum output_kind {
     OUTPUT_PICTURE = 2,
     OUTPUT_IMAGE = OUTPUT_VOLUME | OUTPUT_PICTURE,
     OUTPUT_TABLE = 4,
+    OUTPUT_PHOTO = 8,
 } output_kind;
 
 // Call this before the work, so that a bad name or folder fails at once. NULL on failure.

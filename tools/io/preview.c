@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <png.h>
-#include <stdlib.h>
 
 static float value_at(const volume *image, size_t index) {
     return (float)volume_stored_at(image, (int64_t)index);
@@ -44,34 +43,20 @@ static void paint_slice(const volume *image, size_t first, size_t count, png_byt
     }
 }
 
-static bool encode(const volume *image, const png_byte *rgb, stream *file) {
-    png_image picture = {.version = PNG_IMAGE_VERSION,
-                         .width = (png_uint_32)image->layout.size[0],
-                         .height = (png_uint_32)image->layout.size[1],
-                         .format = PNG_FORMAT_RGB};
-    // A scan's y runs upwards, and an array's rows downwards.
-    const png_int_32 stride = (png_int_32)picture.width * (image->nifti_header ? -3 : 3);
-    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(picture);
-    void *encoded = allocate(bytes);
-    const bool is_written =
-        encoded &&
-        (png_image_write_to_memory(&picture, encoded, &bytes, 0, rgb, stride, NULL) ||
-         FAIL("%s: %s", file->path, picture.message)) &&
-        stream_write(file, encoded, bytes);
-    free(encoded);
-    return is_written;
-}
-
 bool preview_write(const volume *image, stream *file) {
     const int64_t *size = image->layout.size;
     const size_t count = (size_t)(size[0] * size[1]);
     if (size[0] > PNG_USER_WIDTH_MAX || size[1] > PNG_USER_HEIGHT_MAX || count > 1 << 30)
         return FAIL("%s: a preview holds at most 2^30 pixels, and a million a side", file->path);
-    png_byte *rgb = allocate(3 * count);
-    if (!rgb)
+    const imcl_layout shape = imcl_layout_2d(IMCL_U8, size[0], size[1]);
+    photo slice = {0};
+    if (!photo_allocate(&shape, IMCL_U8, 3, &slice))
         return false;
-    paint_slice(image, (size_t)(size[2] / 2) * count, count, rgb);
-    const bool is_written = encode(image, rgb, file);
-    free(rgb);
+    paint_slice(image, (size_t)(size[2] / 2) * count, count, slice.origin);
+    // A scan's y runs upwards, and an array's rows downwards.
+    if (image->nifti_header)
+        photo_flip(&slice, 1);
+    const bool is_written = write_png(&slice, file);
+    photo_release(&slice);
     return is_written;
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -39,6 +40,20 @@ static bool report_failure(const stream *file) {
 
 bool stream_read(stream *file, void *bytes, size_t count) {
     return gzfread(bytes, 1, count, file->file) == count || report_failure(file);
+}
+
+bool stream_read_rest(stream *file, size_t most, blob *rest) {
+    *rest = (blob){0};
+    for (size_t room = BUFFER_BYTES; rest->size <= most; room *= 2) {
+        unsigned char *grown = realloc(rest->bytes, room);
+        if (!grown)
+            return FAIL("%s: out of memory", file->path);
+        rest->bytes = grown;
+        rest->size += gzfread(grown + rest->size, 1, room - rest->size, file->file);
+        if (rest->size < room)
+            return stream_check_end(file);
+    }
+    return FAIL("%s: the file is longer than the limit of %zu bytes", file->path, most);
 }
 
 bool stream_skip(stream *file, long count) {

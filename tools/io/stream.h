@@ -10,11 +10,18 @@ typedef struct stream {
     struct gzFile_s *file;
 } stream;
 
+typedef struct blob {
+    unsigned char *bytes;
+    size_t size;
+} blob;
+
 bool stream_open(const char *path, stream *opened);
 // Writes to a copy of the descriptor.
 bool stream_create(const char *path, int descriptor, bool is_compressed, stream *created);
 
 bool stream_read(stream *file, void *bytes, size_t count);
+// It fails past `most` bytes. The caller frees them, also then.
+bool stream_read_rest(stream *file, size_t most, blob *rest);
 bool stream_skip(stream *file, long count);
 // Reads on to the checksum of a gzipped file.
 bool stream_check_end(stream *file);

@@ -10,12 +10,16 @@
 
 const format *format_of(const char *path) {
     static const format formats[] = {
-        {".nii", nii_read, nii_write, false, OUTPUT_VOLUME},
-        {".nii.gz", nii_read, nii_write, true, OUTPUT_VOLUME},
-        {".hdr", nii_read, NULL, false, 0},
-        {".npy", npy_read, npy_write, false, OUTPUT_VOLUME},
-        {".png", NULL, preview_write, false, OUTPUT_PICTURE},
-        {".csv", NULL, NULL, false, OUTPUT_TABLE},
+        {".nii", nii_read, nii_write, .serves = OUTPUT_VOLUME},
+        {".nii.gz", nii_read, nii_write, true, .serves = OUTPUT_VOLUME},
+        {".hdr", .read = nii_read},
+        {".npy", npy_read, npy_write, .serves = OUTPUT_VOLUME | OUTPUT_PHOTO, npy_read_photo,
+         npy_write_photo, IMCL_F32},
+        {".png", NULL, preview_write, .serves = OUTPUT_PICTURE | OUTPUT_PHOTO, read_png, write_png,
+         IMCL_U16},
+        {".jpg", .serves = OUTPUT_PHOTO, read_jpeg, write_jpeg, IMCL_U8},
+        {".jpeg", .serves = OUTPUT_PHOTO, read_jpeg, write_jpeg, IMCL_U8},
+        {".csv", .serves = OUTPUT_TABLE},
     };
     const size_t length = strlen(path);
     for (size_t i = 0; i < COUNT(formats); i++) {

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import distance
+import fusion
 import gaussian
 import label
 import numpy as np
@@ -29,6 +30,8 @@ PEERS = {
     "selection": regions.SELECTION_PEERS,
     "contours": [],
     "gaussian": gaussian.PEERS,
+    "fusion": fusion.PEERS,
+    "pyramid": fusion.PYRAMID_PEERS,
 }
 
 

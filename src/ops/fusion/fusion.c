@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-// 4, the largest contrast, to this power still leaves room in a float.
-enum { MAX_EXPONENT = 50 };
-
 static imcl_status check_frame(const imcl_fusion_job *job, int index) {
     const imcl_image *frame = job->frames[index], *first = job->frames[0];
     char role[32];
@@ -40,10 +37,10 @@ static imcl_status check_params(const imcl_fusion_job *job) {
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %d is no weighting", job->name,
                          (int)params->weighting);
     for (size_t i = 0; i < IMCL_COUNT(exponents); i++)
-        if (!(exponents[i] >= 0 && exponents[i] <= MAX_EXPONENT))
+        if (!(exponents[i] >= 0 && exponents[i] <= IMCL_MAX_EXPONENT))
             return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
                              "%s: the exponent of %s is %g; it must be from 0 to %d", job->name,
-                             names[i], exponents[i], MAX_EXPONENT);
+                             names[i], exponents[i], IMCL_MAX_EXPONENT);
     if (params->levels < 1)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: levels is %d; it must be at least 1", job->name,
                          params->levels);

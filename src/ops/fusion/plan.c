@@ -1,7 +1,7 @@
 #include "ops/fusion/plan.h"
 #include "imcl/pyramid.h"
 
-enum { SCRATCH_PER_PIXEL_AND_FRAME = 8 };
+enum { SCRATCH_PER_PIXEL_AND_FRAME = 8, FEWEST_LANES = 16 };
 
 // With each row padded to a multiple of `run`.
 static size_t plane_bytes(const imcl_fusion_plan *plan, const imcl_fusion_job *job, int run) {
@@ -40,9 +40,20 @@ static void plan_start(imcl_fusion_plan *plan, int frames, unsigned compute_unit
     plan->start_groups = imcl_divide_up(bands * imcl_divide_up(height, plan->rows), teams);
 }
 
+// With many frames, a team in a small group would be mostly borders.
+static imcl_tuning tuning_for_frames(const imcl_context *context, int frames) {
+    imcl_tuning tuning = imcl_tuning_for(context);
+    if (tuning.start_cells < frames * FEWEST_LANES) {
+        tuning.block_group = tuning.tile_group;
+        tuning.start_cells = (int)imcl_max(tuning.start_cells, tuning.tile_group);
+        tuning.tile_blocks = (int)imcl_max(tuning.tile_blocks, tuning.tile_group);
+    }
+    return tuning;
+}
+
 imcl_fusion_plan imcl_plan_fusion(const imcl_context *context, const imcl_fusion_job *job) {
     const imcl_layout *layout = &job->frames[0]->layout;
-    imcl_fusion_plan plan = {.tuning = imcl_tuning_for(context)};
+    imcl_fusion_plan plan = {.tuning = tuning_for_frames(context, job->count)};
     if (!job->is_map)
         plan.top = (int)imcl_min(job->params.levels, imcl_pyramid_levels(layout)) - 1;
     for (int level = 0; level < IMCL_MAX_LEVELS; level++)

@@ -1,0 +1,132 @@
+#include "common/report.h"
+#include "io/photo.h"
+#include "job.h"
+#include "missing.h"
+#include "verbs.h"
+
+#include <math.h>
+#include <strings.h>
+
+static const char usage[] =
+    "Usage: imcl fuse FRAME FRAME... -o OUTPUT [OPTION]...\n"
+    "Fuses 2 to 32 aligned exposures into one picture, with the first one's EXIF and profile.\n"
+    "Files are PNG, JPEG or NumPy (.npy, of height x width, or height x width x 3 or 4).\n";
+
+typedef struct request {
+    verb_job job;
+    const char *output;
+    char **paths;
+    int count;
+    imcl_fusion_params params;
+    photo frames[IMCL_MAX_FRAMES], result;
+} request;
+
+static bool parse_weights(const char *name, const char *exponents, imcl_fusion_params *params) {
+    if (name && !strcasecmp(name, "live"))
+        params->weighting = IMCL_WEIGHTING_LIVE;
+    else if (name && strcasecmp(name, "mertens") != 0)
+        return FAIL("--weights needs mertens or live, not \"%s\"", name);
+    if (!exponents)
+        return true;
+    if (params->weighting == IMCL_WEIGHTING_LIVE)
+        return FAIL("--exponents are for --weights mertens; live has none");
+    double values[3] = {0};
+    bool is_valid = parse_numbers(exponents, ',', values, 3) == 3;
+    for (int i = 0; i < 3; i++)
+        is_valid = is_valid && values[i] >= 0 && values[i] <= IMCL_MAX_EXPONENT;
+    params->contrast = values[0];
+    params->saturation = values[1];
+    params->exposedness = values[2];
+    return is_valid || FAIL("--exponents needs three numbers from 0 to %d, such as 1,1,0.5, not "
+                            "\"%s\"",
+                            IMCL_MAX_EXPONENT, exponents);
+}
+
+static bool parse_levels(const char *text, int *levels) {
+    double value = 0;
+    if (!text)
+        return true;
+    if (!parse_numbers(text, ',', &value, 1) || value < 1 || value != floor(value))
+        return FAIL("--levels needs a whole number from 1 up, not \"%s\"", text);
+    *levels = (int)fmin(value, INT32_MAX);
+    return true;
+}
+
+static bool parse(int argc, char **argv, request *asked) {
+    const char *weights = NULL, *exponents = NULL, *levels = NULL;
+    const cli_option options[] = {
+        {"output", 'o', "FILE", "the fused picture", &asked->output},
+        {"weights", 0, "NAME", "mertens (the default), or live, which is for video", &weights},
+        {"exponents", 0, "C,S,E", "of contrast, saturation and exposedness; 1,1,1", &exponents},
+        {"levels", 0, "N", "at most so many levels of the pyramid; all by default", &levels},
+        DEVICE_JOB_OPTIONS(&asked->job),
+        {0},
+    };
+    const int first = parse_options(argc, argv, usage, options);
+    asked->paths = argv + first;
+    asked->count = argc - first;
+    if (asked->count < 2 || asked->count > IMCL_MAX_FRAMES)
+        return FAIL("fuse takes 2 to %d frames, not %d; see imcl fuse --help", IMCL_MAX_FRAMES,
+                    asked->count);
+    return parse_weights(weights, exponents, &asked->params) &&
+           parse_levels(levels, &asked->params.levels) &&
+           (asked->output || FAIL("fuse needs an output: -o FILE"));
+}
+
+static bool read_frame(request *asked, int index) {
+    static const char *const kinds[] = {"", "grey", "grey and alpha", "RGB", "RGBA"};
+    const char *path = asked->paths[index];
+    if (!outputs_spare(path) || !photo_read(path, &asked->frames[index]))
+        return false;
+    const imcl_layout *own = &asked->frames[index].layout, *first = &asked->frames->layout;
+    if (own->size[0] != first->size[0] || own->size[1] != first->size[1])
+        return FAIL("%s is %lldx%lld, but %s is %lldx%lld; the frames need one size", path,
+                    (long long)own->size[0], (long long)own->size[1], *asked->paths,
+                    (long long)first->size[0], (long long)first->size[1]);
+    return own->channels == first->channels ||
+           FAIL("%s is %s, but %s is %s; the frames need the same channels", path,
+                kinds[own->channels], *asked->paths, kinds[first->channels]);
+}
+
+static bool blame_a_frame(const request *asked) {
+    for (int i = 0; i < asked->count; i++)
+        if (has_missing_values(&asked->frames[i].stored))
+            return FAIL("%s has NaN or infinite values", asked->paths[i]);
+    return FAIL("a frame's values are too large; white is 1");
+}
+
+static bool fuse(request *asked) {
+    imcl_image *frames[IMCL_MAX_FRAMES], *result = NULL;
+    bool is_deep = false;
+    for (int i = 0; i < asked->count; i++) {
+        is_deep = is_deep || asked->frames[i].layout.type != IMCL_U8;
+        if (!job_image(&asked->job, &asked->frames[i].layout, asked->frames[i].origin, &frames[i]))
+            return false;
+    }
+    if (!photo_create_for(asked->output, asked->frames, is_deep, &asked->result) ||
+        !job_image(&asked->job, &asked->result.layout, asked->result.origin, &result))
+        return false;
+    const imcl_status status = imcl_fuse(frames, asked->count, result, &asked->params);
+    return status == IMCL_ERROR_NOT_FINITE ? blame_a_frame(asked) : succeeded(status);
+}
+
+static bool run(request *asked) {
+    output *file = output_begin(asked->output, OUTPUT_PHOTO);
+    bool is_read = file != NULL;
+    for (int i = 0; i < asked->count && is_read; i++)
+        is_read = read_frame(asked, i);
+    return is_read && job_open_device(&asked->job) && fuse(asked) && job_report(&asked->job) &&
+           photo_write(file, &asked->result) && outputs_commit();
+}
+
+int run_fuse(int argc, char **argv) {
+    request asked = {.params = IMCL_FUSION_DEFAULTS};
+    if (!parse(argc, argv, &asked))
+        return EXIT_USAGE;
+    const bool is_done = run(&asked);
+    job_release(&asked.job);
+    for (int i = 0; i < asked.count; i++)
+        photo_release(&asked.frames[i]);
+    photo_release(&asked.result);
+    return exit_code(is_done);
+}

@@ -1,0 +1,104 @@
+// Turns a photo upright, and its EXIF with it. libexif reads the tags. They are changed where they
+// lie, because saving them anew moves the makers' notes, whose offsets then break.
+#include "common/report.h"
+#include "io/formats.h"
+
+#include <libexif/exif-data.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIFF_HEADER_BYTES = 8, ENTRY_BYTES = 12, VALUE_AT = 8 };
+
+static ExifData *parse(blob exif) {
+    unsigned char *marked = allocate(sizeof exif_mark + exif.size);
+    ExifData *tags = marked ? exif_data_new() : NULL;
+    if (tags) {
+        memcpy(marked, exif_mark, sizeof exif_mark);
+        memcpy(marked + sizeof exif_mark, exif.bytes, exif.size);
+        exif_data_unset_option(tags, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+        exif_data_load_data(tags, marked, (unsigned)(sizeof exif_mark + exif.size));
+    }
+    free(marked);
+    return tags;
+}
+
+// NULL unless the tag is one whole number.
+static const ExifEntry *find_number(const ExifData *tags, ExifIfd directory, ExifTag tag) {
+    const ExifEntry *entry = exif_content_get_entry(tags->ifd[directory], tag);
+    const bool is_number =
+        entry && (entry->format == EXIF_FORMAT_SHORT || entry->format == EXIF_FORMAT_LONG);
+    return is_number && entry->components == 1 ? entry : NULL;
+}
+
+static void overwrite(blob exif, ExifByteOrder order, const ExifEntry *entry, int64_t value) {
+    if (!entry)
+        return;
+    unsigned char old[ENTRY_BYTES];
+    exif_set_short(old, order, (ExifShort)entry->tag);
+    exif_set_short(old + 2, order, (ExifShort)entry->format);
+    exif_set_long(old + 4, order, 1);
+    memcpy(old + VALUE_AT, entry->data, entry->size);
+    for (unsigned char *at = exif.bytes; at + ENTRY_BYTES <= exif.bytes + exif.size; at++) {
+        if (memcmp(at, old, VALUE_AT + entry->size) != 0)
+            continue;
+        if (entry->format == EXIF_FORMAT_SHORT)
+            exif_set_short(at + VALUE_AT, order, (ExifShort)value);
+        else
+            exif_set_long(at + VALUE_AT, order, (ExifLong)value);
+    }
+}
+
+// The thumbnail would show the old picture. The end of the first directory points to it.
+static void unlink_thumbnail(blob exif, ExifByteOrder order) {
+    const size_t first = exif_get_long(exif.bytes + 4, order);
+    if (first > exif.size - 2)
+        return;
+    const size_t link = first + 2 + (size_t)ENTRY_BYTES * exif_get_short(exif.bytes + first, order);
+    if (link <= exif.size - 4)
+        exif_set_long(exif.bytes + link, order, 0);
+}
+
+// Orientations from 5 to 8 are those from 1 to 4, after a transposition.
+static void turn(photo *picture, unsigned orientation) {
+    const imcl_layout stored = picture->layout;
+    for (int axis = 0; axis < 2 && orientation > 4; axis++) {
+        picture->layout.size[axis] = stored.size[1 - axis];
+        picture->layout.stride[axis] = stored.stride[1 - axis];
+    }
+    if (orientation % 4 == 2 || orientation % 4 == 3)
+        photo_flip(picture, 0);
+    if (orientation % 4 == 3 || orientation % 4 == 0)
+        photo_flip(picture, 1);
+}
+
+static void apply(ExifData *tags, photo *picture) {
+    const blob exif = picture->notes.exif;
+    const ExifByteOrder order = exif_data_get_byte_order(tags);
+    const ExifEntry *entry = find_number(tags, EXIF_IFD_0, EXIF_TAG_ORIENTATION);
+    if (tags->size)
+        unlink_thumbnail(exif, order);
+    if (!entry)
+        return;
+    const unsigned orientation = entry->format == EXIF_FORMAT_SHORT
+                                     ? exif_get_short(entry->data, order)
+                                     : exif_get_long(entry->data, order);
+    if (orientation < 2 || orientation > 8)
+        return;
+    turn(picture, orientation);
+    overwrite(exif, order, entry, 1);
+    overwrite(exif, order, find_number(tags, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_X_DIMENSION),
+              picture->layout.size[0]);
+    overwrite(exif, order, find_number(tags, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_Y_DIMENSION),
+              picture->layout.size[1]);
+}
+
+bool exif_turn_upright(photo *picture) {
+    if (picture->notes.exif.size < TIFF_HEADER_BYTES)
+        return true;
+    ExifData *tags = parse(picture->notes.exif);
+    if (!tags)
+        return FAIL("out of memory");
+    apply(tags, picture);
+    exif_data_unref(tags);
+    return true;
+}

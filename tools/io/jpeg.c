@@ -1,0 +1,174 @@
+// JPEG files, through libjpeg-turbo.
+#include "common/report.h"
+#include "io/formats.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+enum { QUALITY = 95, EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
+enum { MAX_MARKER_BYTES = 65533, MAX_FILE_BYTES = INT32_MAX };
+
+typedef struct codec {
+    struct jpeg_error_mgr errors; // first, so that the callbacks find the rest
+    struct jpeg_destination_mgr destination;
+    stream *file;
+    jmp_buf escape;
+    JOCTET buffer[1 << 16];
+} codec;
+
+static void on_error(j_common_ptr jpeg) {
+    codec *own = (codec *)jpeg->err;
+    char message[JMSG_LENGTH_MAX];
+    own->errors.format_message(jpeg, message);
+    report("%s: %s", own->file->path, message);
+    longjmp(own->escape, 1);
+}
+
+// After most of its warnings, libjpeg goes on with made-up pixels.
+static void on_message(j_common_ptr jpeg, int level) {
+    const int code = jpeg->err->msg_code;
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+        code != JWRN_NOT_SEQUENTIAL && code != JWRN_ADOBE_XFORM && code != JWRN_BOGUS_ICC)
+        on_error(jpeg);
+}
+
+static struct jpeg_error_mgr *open_codec(codec *own, stream *file) {
+    jpeg_std_error(&own->errors);
+    own->errors.error_exit = on_error;
+    own->errors.emit_message = on_message;
+    own->file = file;
+    return &own->errors;
+}
+
+static bool read_notes(j_decompress_ptr jpeg, photo_notes *notes) {
+    unsigned size = 0;
+    if (jpeg_read_icc_profile(jpeg, &notes->profile.bytes, &size))
+        notes->profile.size = size;
+    for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next)
+        if (each->marker == EXIF_MARKER && each->data_length > sizeof exif_mark &&
+            !memcmp(each->data, exif_mark, sizeof exif_mark))
+            return blob_copy(each->data + sizeof exif_mark, each->data_length - sizeof exif_mark,
+                             &notes->exif);
+    return true;
+}
+
+static bool decode(j_decompress_ptr jpeg, codec *own, blob encoded, photo *picture) {
+    if (setjmp(own->escape))
+        return false;
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, encoded.bytes, encoded.size);
+    jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_BYTES);
+    jpeg_save_markers(jpeg, PROFILE_MARKER, MAX_MARKER_BYTES);
+    jpeg_read_header(jpeg, TRUE);
+    if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
+        return FAIL("%s: this JPEG is CMYK or the like; convert it to RGB", own->file->path);
+    const imcl_layout shape = imcl_layout_2d(IMCL_U8, jpeg->image_width, jpeg->image_height);
+    if (!photo_check_size(own->file->path, &shape) || !read_notes(jpeg, &picture->notes) ||
+        !photo_allocate(&shape, IMCL_U8, jpeg->num_components, picture))
+        return false;
+    jpeg_start_decompress(jpeg);
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = photo_row(picture, jpeg->output_scanline);
+        jpeg_read_scanlines(jpeg, &row, 1);
+    }
+    return true;
+}
+
+bool read_jpeg(stream *file, photo *picture) {
+    codec own;
+    struct jpeg_decompress_struct jpeg = {.err = open_codec(&own, file)};
+    blob encoded = {0};
+    const bool is_read =
+        stream_read_rest(file, MAX_FILE_BYTES, &encoded) && decode(&jpeg, &own, encoded, picture);
+    jpeg_destroy_decompress(&jpeg);
+    free(encoded.bytes);
+    return is_read;
+}
+
+static void write_notes(j_compress_ptr jpeg, const photo_notes *notes) {
+    if (notes->exif.size) {
+        jpeg_write_m_header(jpeg, EXIF_MARKER, (unsigned)(sizeof exif_mark + notes->exif.size));
+        for (size_t i = 0; i < sizeof exif_mark; i++)
+            jpeg_write_m_byte(jpeg, exif_mark[i]);
+        for (size_t i = 0; i < notes->exif.size; i++)
+            jpeg_write_m_byte(jpeg, notes->exif.bytes[i]);
+    }
+    if (notes->profile.size)
+        jpeg_write_icc_profile(jpeg, notes->profile.bytes, (unsigned)notes->profile.size);
+}
+
+static void start_buffer(j_compress_ptr jpeg) {
+    codec *own = (codec *)jpeg->err;
+    jpeg->dest->next_output_byte = own->buffer;
+    jpeg->dest->free_in_buffer = sizeof own->buffer;
+}
+
+static void write_used(j_compress_ptr jpeg) {
+    codec *own = (codec *)jpeg->err;
+    if (!stream_write(own->file, own->buffer, sizeof own->buffer - jpeg->dest->free_in_buffer))
+        longjmp(own->escape, 1);
+}
+
+static boolean write_full(j_compress_ptr jpeg) {
+    jpeg->dest->free_in_buffer = 0;
+    write_used(jpeg);
+    start_buffer(jpeg);
+    return TRUE;
+}
+
+// A row without its alpha, which must be opaque.
+static bool strip_alpha(const JSAMPLE *from, int64_t width, int colours, JSAMPLE *to) {
+    for (int64_t x = 0; x < width; x++, from += colours + 1, to += colours) {
+        if (from[colours] != MAXJSAMPLE)
+            return false;
+        memcpy(to, from, (size_t)colours);
+    }
+    return true;
+}
+
+static bool encode(j_compress_ptr jpeg, codec *own, const photo *picture, JSAMPROW opaque) {
+    const imcl_layout *layout = &picture->layout;
+    if (setjmp(own->escape))
+        return false;
+    jpeg_create_compress(jpeg);
+    own->destination = (struct jpeg_destination_mgr){NULL, 0, start_buffer, write_full, write_used};
+    jpeg->dest = &own->destination;
+    jpeg->image_width = (JDIMENSION)layout->size[0];
+    jpeg->image_height = (JDIMENSION)layout->size[1];
+    jpeg->input_components = layout->channels < 3 ? 1 : 3;
+    jpeg->in_color_space = layout->channels < 3 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(jpeg);
+    jpeg_set_quality(jpeg, QUALITY, TRUE);
+    jpeg->comp_info->h_samp_factor = jpeg->comp_info->v_samp_factor = 1;
+    jpeg->write_JFIF_header = !picture->notes.exif.size; // both claim to come first
+    jpeg_start_compress(jpeg, TRUE);
+    write_notes(jpeg, &picture->notes);
+    const bool has_alpha = layout->channels > jpeg->input_components;
+    while (jpeg->next_scanline < jpeg->image_height) {
+        JSAMPROW row = photo_row(picture, jpeg->next_scanline);
+        if (has_alpha && !strip_alpha(row, layout->size[0], jpeg->input_components, opaque))
+            return FAIL("%s: the picture has transparent pixels, which JPEG cannot hold; use .png",
+                        own->file->path);
+        jpeg_write_scanlines(jpeg, has_alpha ? &opaque : &row, 1);
+    }
+    jpeg_finish_compress(jpeg);
+    return true;
+}
+
+bool write_jpeg(const photo *picture, stream *file) {
+    if (sizeof exif_mark + picture->notes.exif.size > MAX_MARKER_BYTES)
+        return FAIL("%s: the EXIF is too long for JPEG; use .png", file->path);
+    codec own;
+    struct jpeg_compress_struct jpeg = {.err = open_codec(&own, file)};
+    JSAMPROW opaque = allocate((size_t)picture->layout.size[0] * 3);
+    const bool is_written = opaque && encode(&jpeg, &own, picture, opaque);
+    jpeg_destroy_compress(&jpeg);
+    free(opaque);
+    return is_written;
+}
