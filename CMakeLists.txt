@@ -34,7 +34,7 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(imcl STATIC ${sources} "${PROJECT_BINARY_DIR}/embedded.c")
 add_library(imcl::imcl ALIAS imcl)
-target_include_directories(imcl PUBLIC include PRIVATE src)
+target_include_directories(imcl PUBLIC include PRIVATE src cl)
 target_link_libraries(imcl PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)
 
 if(IMCL_BUILD_TOOLS OR IMCL_BUILD_TESTS)

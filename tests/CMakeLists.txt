@@ -17,6 +17,9 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE imcl_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+# tests/fuzz/run links it. Here it is only kept compiling.
+add_library(fuzz_cube OBJECT fuzz/fuzz_cube.c)
+target_link_libraries(fuzz_cube PRIVATE imcl)
 if(TARGET test_drivers)
   target_link_options(test_drivers PRIVATE
     -Wl,--wrap=clGetDeviceInfo,--wrap=clEnqueueNDRangeKernel,--wrap=clFinish)

@@ -28,7 +28,7 @@ target_link_libraries(imcl_bench PUBLIC imcl_io imcl_reference "${CLBLAST_LIBRAR
 add_executable(cl-bench)
 target_link_libraries(cl-bench PRIVATE imcl_bench)
 
-foreach(name distance kernel label)
+foreach(name distance kernel label table)
   add_executable(example_${name} examples/${name}.c)
   target_link_libraries(example_${name} PRIVATE imcl)
 endforeach()

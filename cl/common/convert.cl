@@ -23,4 +23,16 @@
     ((value) - (value) == 0 ? clamp((float)(value), -FLT_MAX, FLT_MAX) : (float)(value))
 #define IMCL_TO_double(value) ((double)(value))
 
+// Clamps floats, or vectors of them, and leaves them rounded in their own low 16 bits. NaN becomes
+// `least`.
+#define IMCL_ROUND_INTO_BITS(values, least, most)                                                  \
+    (((values) > (least) ? (values) < (most) ? (values) : (most) : (least)) + 0x1.8p23f)
+
+// IMCL_CONVERT for a value that is a float, which a CPU does several times as fast for u8 and u16.
+#define IMCL_FROM_FLOAT(type, value)                                                               \
+    ((type)0.5f != 0 ? (type)(value)                                                               \
+     : sizeof(type) <= 2 && (type)-1 > 0                                                           \
+         ? (type)as_uint(IMCL_ROUND_INTO_BITS(value, 0.0f, (float)(type)-1))                       \
+         : IMCL_CONVERT(type, value))
+
 #endif

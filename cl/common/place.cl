@@ -10,12 +10,16 @@ IMCL_INLINE uint3 place_in(uint index, uint width, uint height) {
 }
 
 #ifdef INDEX
-// The pixel that this item has, of a launch with one for each. Past the last, z is outside.
-// INDEX is an unsigned type that can count the items.
-IMCL_INLINE ulong3 own_pixel(const imcl_image *image) {
-    const INDEX pixel = get_global_id(0), width = image->size[0], height = image->size[1];
+// INDEX is an unsigned type that can count the pixels. Past the last, z is outside.
+IMCL_INLINE ulong3 place_of_pixel(const imcl_image *image, INDEX pixel) {
+    const INDEX width = image->size[0], height = image->size[1];
     const INDEX row = pixel / width, z = row / height;
     return (ulong3)(pixel - row * width, row - z * height, z);
+}
+
+// The pixel that this item has, of a launch with one for each.
+IMCL_INLINE ulong3 own_pixel(const imcl_image *image) {
+    return place_of_pixel(image, get_global_id(0));
 }
 #endif
 

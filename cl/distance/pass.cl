@@ -3,6 +3,7 @@
 // The host picks the order of the passes by naming the image's axes x, y and z, through AXIS_X, _Y
 // and _Z. Pass y (ALONG is 1) leaves its costs in `carry` for pass z (ALONG is 2). A group owns
 // whole lines and reads them before it writes, so the carry can be the output itself.
+#include "imcl/common/loops.cl"
 #include "imcl/distance/fill.cl"
 #include "imcl/distance/store.cl"
 
@@ -15,7 +16,7 @@
 #endif
 
 // `memory` is one local tile, or a global one of `tile_size` chunks for each group of the launch.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+GROUP_KERNEL
 distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances), IMCL_IMAGE(nearest),
               global const uint *bitmap, global const int *before, global const int *after,
               TILE cost4 *memory, uint tile_size, uint first_tile, int4 size, cost x_weight,

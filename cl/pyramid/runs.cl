@@ -3,6 +3,7 @@
 // A run is RUN pixels. It starts inside the row, at a multiple of RUN. What is read past the row's
 // end is unspecified.
 #define RUN_OF(name) IMCL_JOIN(name, RUN)
+#define RUN_BITS RUN_OF(uint)
 #define NAMED(verb) IMCL_JOIN(verb##_, RUN_TYPE)
 #define SAMPLES(type)                                                                              \
     union {                                                                                        \
@@ -51,17 +52,15 @@ IMCL_INLINE void NAMED(read)(sheet image, int x, int y, RUN_TYPE *channels) {
 }
 
 // The samples are in the low bits. Integers round to the nearest, ties to even, and saturate.
-IMCL_INLINE RUN_OF(uint) NAMED(bits_of)(RUN_TYPE values, int type) {
+IMCL_INLINE RUN_BITS NAMED(bits_of)(RUN_TYPE values, int type) {
     const float least = type == TYPE_I16 ? SHRT_MIN : 0;
     const float most = type == TYPE_U8 ? UCHAR_MAX : type == TYPE_U16 ? USHRT_MAX : SHRT_MAX;
-    const float no_fraction = 0x1.8p23f;
     if (type == TYPE_I16)
         values = values == values ? values : 0;
-    return RUN_OF(as_uint)(type == TYPE_F32 ? values
-                                            : fmin(fmax(values, least), most) + no_fraction);
+    return RUN_OF(as_uint)(type == TYPE_F32 ? values : IMCL_ROUND_INTO_BITS(values, least, most));
 }
 
-IMCL_INLINE void NAMED(store)(RUN_OF(uint) bits, global uchar *at, int type) {
+IMCL_INLINE void NAMED(store)(RUN_BITS bits, global uchar *at, int type) {
     if (type == TYPE_F32)
         PACKED(uint, at) = bits;
     else if (type == TYPE_U8)
@@ -82,8 +81,9 @@ IMCL_INLINE void NAMED(write)(sheet image, int x, int y, const RUN_TYPE *channel
         return;
     }
 #define MINGLED(i) bits.all[(c * RUN + i) % CHANNELS * RUN + (c * RUN + i) / CHANNELS]
-    FOR_CHANNELS (c, image)
-        NAMED(store)
-    (image.order == INTERLEAVED ? (RUN_OF(uint))(EACH(RUN, MINGLED)) : bits.runs[c],
-     NAMED(part_of)(image, x, y, c), image.type);
+    FOR_CHANNELS (c, image) {
+        const RUN_BITS part =
+            image.order == INTERLEAVED ? (RUN_BITS)(EACH(RUN, MINGLED)) : bits.runs[c];
+        NAMED(store)(part, NAMED(part_of)(image, x, y, c), image.type);
+    }
 }

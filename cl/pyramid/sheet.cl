@@ -3,6 +3,7 @@
 #ifndef IMCL_PYRAMID_SHEET_CL
 #define IMCL_PYRAMID_SHEET_CL
 
+#include "imcl/common/convert.cl"
 #include "imcl/pyramid/span.cl"
 
 // These and sheet_view are also in src/ops/pyramid/sheet.h. Unless a sheet is scattered, its rows

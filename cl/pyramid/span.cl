@@ -2,7 +2,7 @@
 #ifndef IMCL_PYRAMID_SPAN_CL
 #define IMCL_PYRAMID_SPAN_CL
 
-#include "imcl/common/image.cl"
+#include "imcl/common/loops.cl"
 
 #if SPAN == 4
 #define HALF_SPAN 2
@@ -16,8 +16,6 @@
 #define HALF_OF(name) IMCL_JOIN(name, HALF_SPAN)
 typedef SPAN_OF(float) span;
 typedef HALF_OF(float) half_span;
-
-#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 // Each value's left or right neighbour, with `outside` coming in at the end.
 #define LEFT_OF(count, values, outside) IMCL_JOIN(LEFT_OF_, count)(values, outside)

@@ -4,8 +4,6 @@
 
 #include "imcl/pyramid/span.cl"
 
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-
 typedef struct {
     int2 size, block; // in pixels
     int width_bits;   // of a tile, in blocks

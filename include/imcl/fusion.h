@@ -43,7 +43,7 @@ IMCL_API imcl_status imcl_fuse(imcl_image *const *frames, int count, imcl_image 
 IMCL_API imcl_status imcl_fusion_weights(imcl_image *const *frames, int count, imcl_image *weights,
                                          const imcl_fusion_params *params);
 
-// Fuses with the caller's weights: u8, u16 or f32 on any scale, with a channel for each frame.
+// Fuses with the caller's weights: u8, u16 or f32, not normalised, with a channel for each frame.
 // Frames share a pixel equally where all its weights are 0. `weighting` says only where the weights
 // are normalised, and alpha only which of them count, so the weights above give imcl_fuse's result.
 IMCL_API imcl_status imcl_blend(imcl_image *const *frames, int count, imcl_image *weights,

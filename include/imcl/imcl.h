@@ -20,10 +20,13 @@
 #include "imcl/kernel.h"
 #include "imcl/label.h"
 #include "imcl/layout.h"
+#include "imcl/lut.h"
 #include "imcl/profile.h"
 #include "imcl/pyramid.h"
+#include "imcl/resample.h"
 #include "imcl/selection.h"
 #include "imcl/statistics.h"
 #include "imcl/status.h"
+#include "imcl/table.h"
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef IMCL_KERNEL_H
 #define IMCL_KERNEL_H
 
-#include "imcl/image.h"
+#include "imcl/table.h"
 
 // Names a kernel. Its program is built at first use and cached in the context by its text.
 typedef struct imcl_kernel {
@@ -27,6 +27,7 @@ typedef enum imcl_arg_kind {
     IMCL_ARG_LOCAL,
     IMCL_ARG_NUMBER,
     IMCL_ARG_BYTES,
+    IMCL_ARG_TABLE,
     IMCL_ARG_IMAGE_BUFFER, // only the library makes these
 } imcl_arg_kind;
 
@@ -37,6 +38,7 @@ typedef struct imcl_arg {
     size_t size;
     union {
         imcl_image *image;
+        imcl_table *table;
         cl_mem buffer;
         const void *bytes;
         uint64_t number;
@@ -46,6 +48,8 @@ typedef struct imcl_arg {
 // For a parameter declared as IMCL_IMAGE(name): see "imcl/common/image.cl". Take the strides from
 // there, since a host image reaches the device packed. NULL stands for an image that is not used.
 IMCL_API imcl_arg imcl_arg_image(imcl_image *image, imcl_access access);
+// For a parameter declared as IMCL_TABLE(name): see "imcl/common/table.cl". It may be NULL too.
+IMCL_API imcl_arg imcl_arg_table(imcl_table *table);
 IMCL_API imcl_arg imcl_arg_buffer(cl_mem buffer);
 IMCL_API imcl_arg imcl_arg_local(size_t bytes);
 IMCL_API imcl_arg imcl_arg_i32(int32_t value);

@@ -45,6 +45,14 @@ imcl_status imcl_check_computable(const char *operation, const char *role,
     return IMCL_OK;
 }
 
+imcl_status imcl_check_has_white(const char *operation, const char *role, const imcl_image *image) {
+    const imcl_type type = image->layout.type;
+    if (type != IMCL_U8 && type != IMCL_U16 && type != IMCL_F32)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; it must be u8, u16 or f32", operation,
+                         role, imcl_type_name(type));
+    return IMCL_OK;
+}
+
 imcl_status imcl_check_integer(const char *operation, const char *role, const imcl_image *image) {
     if (imcl_type_is_float(image->layout.type))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; labels must have an integer type",

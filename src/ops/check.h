@@ -21,6 +21,9 @@ imcl_status imcl_check_output(const char *operation, const char *role, const imc
 // The device can compute with the image's type.
 imcl_status imcl_check_computable(const char *operation, const char *role, const imcl_image *image);
 
+// The image is u8, u16 or f32.
+imcl_status imcl_check_has_white(const char *operation, const char *role, const imcl_image *image);
+
 imcl_status imcl_check_integer(const char *operation, const char *role, const imcl_image *image);
 
 // The type of `labels` can number so many.

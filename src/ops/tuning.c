@@ -34,7 +34,13 @@ static const imcl_tuning tunings[] = {
                          .start_cells = 128,
                          .start_groups = 4,
                          .fewest_rows = 2,
-                         .most_rows = 64},
+                         .most_rows = 64,
+                         .lookup_batch = 2,
+                         .resample_rows = 4,
+                         .lut_batch = 2,
+                         .bin_bytes = 8 << 20,
+                         .sorted_batch = 12,
+                         .sharers = 32},
     [IMCL_SHAPES_CPU] = {.group = 64,
                          .tile_group = 1,
                          .simd = 16,
@@ -67,7 +73,10 @@ static const imcl_tuning tunings[] = {
                          .start_cells = 128,
                          .start_groups = 8,
                          .fewest_rows = 16,
-                         .most_rows = 64},
+                         .most_rows = 64,
+                         .lookup_batch = 1,
+                         .resample_rows = 4,
+                         .lut_batch = 1},
 };
 
 imcl_tuning imcl_tuning_for(const imcl_context *context) {

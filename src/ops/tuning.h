@@ -5,7 +5,7 @@
 #include "imcl/kernel.h"
 #include "runtime/context.h"
 
-// All but the counts of bits, and the Gaussian's chunks, are powers of two.
+// Sizes of groups, tiles and vectors are powers of two.
 typedef struct imcl_tuning {
     int group;      // items per group, where items work alone
     int tile_group; // items per group, where they share a tile
@@ -38,6 +38,11 @@ typedef struct imcl_tuning {
     int start_cells;               // at least block_group, and 3 for each frame
     int start_groups;              // for each compute unit
     int fewest_rows, most_rows;
+
+    // Of tables: see cl/table/.
+    int lookup_batch, resample_rows, lut_batch;
+    int bin_bytes; // what the cache holds of a table; with 0 there are no cells and no sorting
+    int sorted_batch, sharers;
 } imcl_tuning;
 
 imcl_tuning imcl_tuning_for(const imcl_context *context);

@@ -11,6 +11,10 @@ imcl_arg imcl_arg_image_buffer(imcl_image *image, imcl_access access) {
     return (imcl_arg){.kind = IMCL_ARG_IMAGE_BUFFER, .access = access, .value.image = image};
 }
 
+imcl_arg imcl_arg_table(imcl_table *table) {
+    return (imcl_arg){.kind = IMCL_ARG_TABLE, .value.table = table};
+}
+
 imcl_arg imcl_arg_buffer(cl_mem buffer) {
     return (imcl_arg){.kind = IMCL_ARG_BUFFER, .size = sizeof(cl_mem), .value.buffer = buffer};
 }

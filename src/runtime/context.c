@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 #include "runtime/profile.h"
 #include "runtime/program.h"
+#include "runtime/table_copy.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -129,6 +130,7 @@ void imcl_context_release(imcl_context *context) {
         return;
     clFinish(context->queue); // drivers crash at exit with work in flight
     imcl_context_trim(context);
+    imcl_table_copies_drop(&context->table_copies, IMCL_OF_CONTEXT);
     if (context->mailbox)
         clReleaseMemObject(context->mailbox);
     imcl_profile_release(context->profile);

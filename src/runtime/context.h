@@ -24,6 +24,7 @@ struct imcl_context {
     struct imcl_program *programs;
     struct imcl_scratch_block *scratch;
     struct imcl_staged_image *staged;
+    struct imcl_table_copy *table_copies;
     struct imcl_profile *profile;
 
     // See mailbox.h. There is a message while the fault is being watched.

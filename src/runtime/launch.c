@@ -2,6 +2,7 @@
 #include "runtime/coherence.h"
 #include "runtime/profile.h"
 #include "runtime/program.h"
+#include "runtime/table_copy.h"
 
 #include <stdio.h>
 
@@ -40,15 +41,16 @@ static imcl_status check_args(const launch *job) {
     size_t parameters = 0, local_bytes = 0;
     for (size_t i = 0; i < job->arg_count; i++) {
         const imcl_arg *arg = &job->args[i];
-        parameters += arg->kind == IMCL_ARG_IMAGE ? 2 : 1;
+        parameters += arg->kind == IMCL_ARG_IMAGE || arg->kind == IMCL_ARG_TABLE ? 2 : 1;
         local_bytes += arg->kind == IMCL_ARG_LOCAL ? arg->size : 0;
         if (is_image(arg) && arg->value.image)
             IMCL_TRY(check_image(job, i));
     }
     if (parameters != job->kernel->parameter_count)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
-                         "%s: it has %u parameters and the arguments fill %zu (an image fills two)",
-                         job->kernel->name, job->kernel->parameter_count, parameters);
+        return IMCL_FAIL(
+            IMCL_ERROR_ARGUMENT,
+            "%s: it has %u parameters and the arguments fill %zu (an image or a table fills two)",
+            job->kernel->name, job->kernel->parameter_count, parameters);
     if (local_bytes > job->context->device.local_bytes)
         return IMCL_FAIL(IMCL_ERROR_LIMIT, "%s: %zu bytes of local memory; the device has %zu",
                          job->kernel->name, local_bytes, job->context->device.local_bytes);
@@ -77,6 +79,11 @@ static cl_int set_next(launch *job, size_t size, const void *value) {
     return clSetKernelArg(job->kernel->handle, job->next_parameter++, size, value);
 }
 
+static cl_int set_buffer_and_view(launch *job, cl_mem buffer, const void *view, size_t bytes) {
+    const cl_int result = set_next(job, sizeof(cl_mem), &buffer);
+    return result == CL_SUCCESS ? set_next(job, bytes, view) : result;
+}
+
 static cl_int set_image(launch *job, const imcl_binding *bound) {
     const imcl_layout *layout = &bound->layout;
     const device_view view = {bound->offset,
@@ -84,8 +91,7 @@ static cl_int set_image(launch *job, const imcl_binding *bound) {
                               layout->channel_stride,
                               {layout->size[0], layout->size[1], layout->size[2]},
                               layout->channels};
-    const cl_int result = set_next(job, sizeof(cl_mem), &bound->buffer);
-    return result == CL_SUCCESS ? set_next(job, sizeof view, &view) : result;
+    return set_buffer_and_view(job, bound->buffer, &view, sizeof view);
 }
 
 static imcl_status set_arg(launch *job, size_t index) {
@@ -97,6 +103,11 @@ static imcl_status set_arg(launch *job, size_t index) {
             IMCL_TRY(imcl_image_bind(arg->value.image, arg->access, &bound));
         result = arg->kind == IMCL_ARG_IMAGE ? set_image(job, &bound)
                                              : set_next(job, sizeof(cl_mem), &bound.buffer);
+    } else if (arg->kind == IMCL_ARG_TABLE) {
+        imcl_table_copy unused = {0}, *copy = &unused;
+        if (arg->value.table)
+            IMCL_TRY(imcl_table_copy_on(job->context, arg->value.table, &copy));
+        result = set_buffer_and_view(job, copy->nodes, &copy->grid, sizeof copy->grid);
     } else if (arg->kind == IMCL_ARG_LOCAL) {
         result = set_next(job, arg->size, NULL);
     } else {

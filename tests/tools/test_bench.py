@@ -60,8 +60,18 @@ def test_the_cases_of_labels_pass_their_checks():
     assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout
 
 
-@pytest.mark.parametrize(("name", "least"), [("gaussian", 6), ("fusion", 7), ("pyramid", 2)])
-def test_the_other_cases_pass_their_checks(name, least):
-    cases = json.loads(run("cl-bench", "--size", "90x77", "--filter", name, "--json").stdout)["cases"]
+@pytest.mark.parametrize(
+    ("name", "size", "least"),
+    [
+        ("gaussian", "90x77", 6),
+        ("fusion", "90x77", 7),
+        ("pyramid", "90x77", 2),
+        ("lookup", "7001", 4),
+        ("lut", "90x77", 5),
+        ("resample", "30x17x11", 2),
+    ],
+)
+def test_the_other_cases_pass_their_checks(name, size, least):
+    cases = json.loads(run("cl-bench", "--size", size, "--filter", name, "--json").stdout)["cases"]
     assert len(cases) >= least
     assert all(case["passed"] for case in cases)

@@ -104,7 +104,8 @@ def test_bad_options(line, saying):
         (noise(3, 7, 9), "1.npy: a picture's shape is"),
         (noise(9), "1.npy: a picture's shape is"),
         (noise(7, 9, 3).astype("i8"), "1.npy: the array is i64"),
-        (np.full((7, 9, 3), np.nan), "1.npy has NaN"),
+        (noise(7, 9, 3) > 9, "1.npy: the array is bool"),
+        (np.full((7, 9, 3), [0, 0, np.nan]), "1.npy has NaN"),
         (np.full((7, 9, 3), [1e30, 0, 0]), "too large"),
     ],
 )

@@ -101,6 +101,8 @@ def test_a_pngs_other_colour_chunks_are_kept():
     Path("in.png").write_bytes(png_of(35, 21, 8, np.array(PICTURE), extra))
     assert np.array_equal(copy("in.png", "out.png"), PICTURE)
     assert extra in Path("out.png").read_bytes()
+    Path("in.png").write_bytes(png_of(35, 21, 8, np.array(PICTURE), extra[:-1] + b"?"))
+    refused("fuse", "in.png", "in.png", "-o", "out.png", saying="gAMA: CRC error")
 
 
 def test_jpeg_takes_alpha_only_if_it_is_opaque():

@@ -19,6 +19,10 @@ typedef struct workload {
     imcl_image
         *sources[MAX_SOURCES]; // made from the input, for an operation that reads them instead
 
+    imcl_table *table;
+    float *table_values;
+    imcl_lut *lut;
+
     // What the latest run gave back on the host.
     uint64_t count;
     imcl_statistics *statistics;
@@ -55,8 +59,13 @@ static inline bool is_2d(const bench_case *spec, int axes) {
     return axes == 2;
 }
 
+// The first source is the input as f32, and the first output is like it.
+imcl_status create_float_images(workload *work);
+// A cube of random values, whose side follows "side" in the variant.
+imcl_status make_random_table(workload *work, int channels);
+
 extern const operation distance_operation, label_operation, statistics_operation,
     selection_operation, contours_operation, gaussian_operation, fusion_operation,
-    pyramid_operation;
+    pyramid_operation, lookup_operation, lut_operation, resample_operation;
 
 #endif

@@ -52,13 +52,6 @@ static void lay_out(const bench_case *spec, imcl_layout *layout) {
     layout->spacing[0] = layout->spacing[1] = layout->spacing[2] = 1;
 }
 
-static imcl_status create_images(workload *work) {
-    imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->sources[0]);
-    if (status == IMCL_OK)
-        status = imcl_image_create_like(work->input, IMCL_F32, &work->outputs[0]);
-    return status == IMCL_OK ? imcl_convert(work->input, work->sources[0]) : status;
-}
-
 static imcl_status run(workload *work) {
     static imcl_status (*const filters[])(imcl_image *, imcl_image *,
                                           const imcl_gaussian_params *) = {
@@ -88,5 +81,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
            (right == count || FAIL("the result is wrong at voxel %lld", (long long)right));
 }
 
-const operation gaussian_operation = {"gaussian",    cases, suits,    lay_out,
-                                      create_images, run,   is_right, NULL};
+const operation gaussian_operation = {"gaussian",          cases, suits,    lay_out,
+                                      create_float_images, run,   is_right, NULL};

@@ -98,6 +98,9 @@ bool measure_case(cl_command_queue queue, const selected_case *chosen, const set
         imcl_image_release(run.work.sources[i]);
     imcl_statistics_release(run.work.statistics);
     imcl_contours_release(run.work.contours);
+    imcl_lut_release(run.work.lut);
+    imcl_table_release(run.work.table);
+    free(run.work.table_values);
     imcl_image_release(run.work.input);
     volume_release(&run.work.picture);
     imcl_context_release(run.context);

@@ -31,5 +31,5 @@ bool scene_make(const imcl_layout *grid, int count, volume *frames) {
 imcl_layout scene_frame(const volume *frames) {
     const imcl_layout grid =
         imcl_layout_2d(IMCL_U8, frames->layout.size[0] / 3, frames->layout.size[1]);
-    return imcl_layout_like(&grid, IMCL_U8, 3);
+    return imcl_layout_like(&grid, frames->layout.type, 3);
 }

@@ -10,7 +10,8 @@ enum { MAX_BYTES_PER_VOXEL = 32, SMALL_DEVICE_VOXELS = 1 << 24 };
 
 static const operation *const operations[] = {
     &distance_operation, &label_operation,    &statistics_operation, &selection_operation,
-    &contours_operation, &gaussian_operation, &fusion_operation,     &pyramid_operation};
+    &contours_operation, &gaussian_operation, &fusion_operation,     &pyramid_operation,
+    &lookup_operation,   &lut_operation,      &resample_operation};
 
 bool passes_filter(const char *name, const char *filter) {
     if (!filter)

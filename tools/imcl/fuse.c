@@ -10,7 +10,7 @@
 static const char usage[] =
     "Usage: imcl fuse FRAME FRAME... -o OUTPUT [OPTION]...\n"
     "Fuses 2 to 32 aligned exposures into one picture, with the first one's EXIF and profile.\n"
-    "Files are PNG, JPEG or NumPy (.npy, of height x width, or height x width x 3 or 4).\n";
+    "Files are PNG, JPEG or NumPy (.npy, of height x width, or height x width x channels).\n";
 
 typedef struct request {
     verb_job job;
@@ -76,7 +76,7 @@ static bool parse(int argc, char **argv, request *asked) {
 static bool read_frame(request *asked, int index) {
     static const char *const kinds[] = {"", "grey", "grey and alpha", "RGB", "RGBA"};
     const char *path = asked->paths[index];
-    if (!outputs_spare(path) || !photo_read(path, &asked->frames[index]))
+    if (!outputs_spare(path) || !photo_read(path, false, &asked->frames[index]))
         return false;
     const imcl_layout *own = &asked->frames[index].layout, *first = &asked->frames->layout;
     if (own->size[0] != first->size[0] || own->size[1] != first->size[1])
@@ -97,13 +97,14 @@ static bool blame_a_frame(const request *asked) {
 
 static bool fuse(request *asked) {
     imcl_image *frames[IMCL_MAX_FRAMES], *result = NULL;
-    bool is_deep = false;
+    bool is_deep = photo_is_array(asked->output);
     for (int i = 0; i < asked->count; i++) {
         is_deep = is_deep || asked->frames[i].layout.type != IMCL_U8;
         if (!job_image(&asked->job, &asked->frames[i].layout, asked->frames[i].origin, &frames[i]))
             return false;
     }
-    if (!photo_create_for(asked->output, asked->frames, is_deep, &asked->result) ||
+    if (!photo_create_for(asked->output, asked->frames, is_deep ? IMCL_F32 : IMCL_U8,
+                          &asked->result) ||
         !job_image(&asked->job, &asked->result.layout, asked->result.origin, &result))
         return false;
     const imcl_status status = imcl_fuse(frames, asked->count, result, &asked->params);

@@ -4,7 +4,6 @@
 #include "verbs.h"
 
 #include <math.h>
-#include <strings.h>
 
 static const char usage[] =
     "Usage: imcl gaussian INPUT -o OUTPUT --sigma S[,S,S] [OPTION]...\n"
@@ -41,13 +40,6 @@ static bool parse_order(const char *text, request *asked) {
     }
     return is_valid ||
            FAIL("--order needs 0, 1 or 2 for each axis, such as 1,0,0, not \"%s\"", text);
-}
-
-static bool parse_type(const char *text, imcl_type *type) {
-    for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
-        if (!strcasecmp(text, imcl_type_name(*type)))
-            return true;
-    return FAIL("--type needs u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64, not \"%s\"", text);
 }
 
 static bool parse(int argc, char **argv, request *asked) {

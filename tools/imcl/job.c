@@ -2,18 +2,31 @@
 #include "common/report.h"
 
 #include <stdio.h>
+#include <strings.h>
+
+bool parse_type(const char *text, imcl_type *type) {
+    for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
+        if (!strcasecmp(text, imcl_type_name(*type)))
+            return true;
+    return FAIL("--type needs u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64, not \"%s\"", text);
+}
+
+bool parse_spacing(const char *option, const char *text, double spacing[3], int *count) {
+    *count = parse_numbers(text, ',', spacing, 3);
+    bool is_valid = *count > 0;
+    for (int i = 0; i < *count; i++)
+        is_valid = is_valid && spacing[i] > 0;
+    return is_valid ||
+           FAIL("--%s needs positive numbers such as 0.7,0.7,2.5, not \"%s\"", option, text);
+}
 
 static bool parse_numbers_of(verb_job *job) {
     if (job->threshold_text && !parse_numbers(job->threshold_text, ',', &job->threshold, 1))
         return FAIL("--threshold needs a number such as 0.5, not \"%s\"", job->threshold_text);
-    if (!job->spacing_text)
-        return true;
-    job->spacing_count = parse_numbers(job->spacing_text, ',', job->spacing, 3);
-    bool is_valid = job->spacing_count > 0;
-    for (int i = 0; i < job->spacing_count; i++)
-        is_valid = is_valid && job->spacing[i] > 0;
-    return is_valid || FAIL("--spacing needs positive numbers such as 0.7,0.7,2.5, not \"%s\"",
-                            job->spacing_text);
+    if (!job->spacing_option)
+        job->spacing_option = "spacing";
+    return !job->spacing_text ||
+           parse_spacing(job->spacing_option, job->spacing_text, job->spacing, &job->spacing_count);
 }
 
 bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const char *usage,
@@ -40,18 +53,21 @@ bool job_check_axes(const verb_job *job, const char *option, int count) {
                 job->path, layout->axes, layout->axes > 1 ? 'e' : 'i');
 }
 
-static bool settle_spacing(verb_job *job, bool is_needed) {
-    const volume *input = &job->input;
-    imcl_layout *layout = &job->input.layout;
-    const int count = job->spacing_count;
-    if (count == 0)
-        return !is_needed || !*input->spacing_doubt ||
-               FAIL("%s: %s; give it with --spacing", job->path, input->spacing_doubt);
-    if (count > 1 && !job_check_axes(job, "spacing", count))
+bool job_respace(const verb_job *job, const char *option, const double spacing[3], int count,
+                 imcl_layout *layout) {
+    if (count > 1 && !job_check_axes(job, option, count))
         return false;
     for (int axis = 0; axis < (count == 1 ? layout->axes : count); axis++)
-        layout->spacing[axis] = job->spacing[count == 1 ? 0 : axis];
+        layout->spacing[axis] = spacing[count == 1 ? 0 : axis];
     return true;
+}
+
+static bool settle_spacing(verb_job *job, bool is_needed) {
+    const char *doubt = job->input.spacing_doubt;
+    if (job->spacing_count == 0 && is_needed && *doubt)
+        return FAIL("%s: %s; give it with --%s", job->path, doubt, job->spacing_option);
+    return job_respace(job, job->spacing_option, job->spacing, job->spacing_count,
+                       &job->input.layout);
 }
 
 bool job_read(verb_job *job, bool needs_spacing) {

@@ -10,6 +10,7 @@ enum { MAX_JOB_IMAGES = IMCL_MAX_FRAMES + 1 };
 
 typedef struct verb_job {
     const char *path, *device, *verbose, *threshold_text, *spacing_text;
+    const char *spacing_option; // its name, if that is not "spacing"
     double threshold, spacing[3];
     int spacing_count;
 
@@ -30,6 +31,9 @@ typedef struct verb_job {
     DEVICE_JOB_OPTIONS(job)
 // clang-format on
 
+bool parse_type(const char *text, imcl_type *type);
+bool parse_spacing(const char *option, const char *text, double spacing[3], int *count);
+
 // Reads the command line, whose `options` include JOB_OPTIONS.
 bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const char *usage,
                const cli_option *options);
@@ -41,6 +45,9 @@ bool job_begin_output(const char *path, output_kind kind, output **file);
 bool job_read(verb_job *job, bool needs_spacing);
 // An option's `count` values cover the input's axes, but for last ones of one voxel.
 bool job_check_axes(const verb_job *job, const char *option, int count);
+// Gives a layout like the input's the spacing of an option.
+bool job_respace(const verb_job *job, const char *option, const double spacing[3], int count,
+                 imcl_layout *layout);
 // Makes a mask of the input. With `keeps_values`, foreground voxels that differ still do.
 bool job_cut(verb_job *job, bool keeps_values);
 bool job_open_device(verb_job *job);

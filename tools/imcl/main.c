@@ -11,16 +11,16 @@ static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
                             "  distance    the exact Euclidean distance transform\n"
                             "  fuse        exposure fusion of a bracket of pictures\n"
                             "  gaussian    Gaussian smoothing and derivatives\n"
-                            "  label       connected components, their statistics and contours\n";
+                            "  label       connected components, their statistics and contours\n"
+                            "  lut         apply a colour LUT to a picture\n"
+                            "  resample    change a volume's voxel size\n";
 
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} verbs[] = {{"devices", run_devices},
-             {"distance", run_distance},
-             {"fuse", run_fuse},
-             {"gaussian", run_gaussian},
-             {"label", run_label}};
+} verbs[] = {{"devices", run_devices},   {"distance", run_distance}, {"fuse", run_fuse},
+             {"gaussian", run_gaussian}, {"label", run_label},       {"lut", run_lut},
+             {"resample", run_resample}};
 
 int main(int argc, char **argv) {
     // --device, which every verb takes, may come before the verb.

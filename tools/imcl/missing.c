@@ -10,7 +10,8 @@
 static size_t count_missing(const volume *image) {
     const float *values = image->pixels;
     size_t count = 0;
-    for (int64_t i = 0, end = imcl_layout_pixels(&image->layout); i < end; i++)
+    for (int64_t i = 0, end = imcl_layout_pixels(&image->layout) * image->layout.channels; i < end;
+         i++)
         count += isfinite(values[i]) ? 0 : 1;
     return count;
 }

@@ -7,5 +7,7 @@ int run_distance(int argc, char **argv);
 int run_fuse(int argc, char **argv);
 int run_gaussian(int argc, char **argv);
 int run_label(int argc, char **argv);
+int run_lut(int argc, char **argv);
+int run_resample(int argc, char **argv);
 
 #endif

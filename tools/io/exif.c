@@ -75,8 +75,7 @@ static void apply(ExifData *tags, photo *picture) {
     const blob exif = picture->notes.exif;
     const ExifByteOrder order = exif_data_get_byte_order(tags);
     const ExifEntry *entry = find_number(tags, EXIF_IFD_0, EXIF_TAG_ORIENTATION);
-    if (tags->size)
-        unlink_thumbnail(exif, order);
+    unlink_thumbnail(exif, order);
     if (!entry)
         return;
     const unsigned orientation = entry->format == EXIF_FORMAT_SHORT
@@ -86,16 +85,23 @@ static void apply(ExifData *tags, photo *picture) {
         return;
     turn(picture, orientation);
     overwrite(exif, order, entry, 1);
-    overwrite(exif, order, find_number(tags, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_X_DIMENSION),
-              picture->layout.size[0]);
-    overwrite(exif, order, find_number(tags, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_Y_DIMENSION),
-              picture->layout.size[1]);
+    static const ExifTag stored[] = {EXIF_TAG_IMAGE_WIDTH, EXIF_TAG_IMAGE_LENGTH};
+    static const ExifTag valid[] = {EXIF_TAG_PIXEL_X_DIMENSION, EXIF_TAG_PIXEL_Y_DIMENSION};
+    for (int axis = 0; axis < 2; axis++) {
+        const int64_t size = picture->layout.size[axis];
+        overwrite(exif, order, find_number(tags, EXIF_IFD_0, stored[axis]), size);
+        overwrite(exif, order, find_number(tags, EXIF_IFD_EXIF, valid[axis]), size);
+    }
 }
 
 bool exif_turn_upright(photo *picture) {
-    if (picture->notes.exif.size < TIFF_HEADER_BYTES)
+    blob *exif = &picture->notes.exif;
+    if (exif->size < TIFF_HEADER_BYTES ||
+        (memcmp(exif->bytes, "II*\0", 4) != 0 && memcmp(exif->bytes, "MM\0*", 4) != 0)) {
+        exif->size = 0; // it holds no tags
         return true;
-    ExifData *tags = parse(picture->notes.exif);
+    }
+    ExifData *tags = parse(*exif);
     if (!tags)
         return FAIL("out of memory");
     apply(tags, picture);

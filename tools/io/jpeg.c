@@ -33,8 +33,11 @@ static void on_error(j_common_ptr jpeg) {
 // After most of its warnings, libjpeg goes on with made-up pixels.
 static void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
-        code != JWRN_NOT_SEQUENTIAL && code != JWRN_ADOBE_XFORM && code != JWRN_BOGUS_ICC)
+    if (code == JWRN_BOGUS_ICC)
+        report("%s: the colour profile is damaged, so it is dropped",
+               ((codec *)jpeg->err)->file->path);
+    else if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+             code != JWRN_NOT_SEQUENTIAL && code != JWRN_ADOBE_XFORM)
         on_error(jpeg);
 }
 
@@ -46,10 +49,18 @@ static struct jpeg_error_mgr *open_codec(codec *own, stream *file) {
     return &own->errors;
 }
 
+// A profile starts with its size, and libpng takes no more than that.
+static size_t unpadded_size(const JOCTET *profile, size_t size) {
+    size_t stated = 0;
+    for (size_t i = 0; i < 4 && i < size; i++)
+        stated = stated << 8 | profile[i];
+    return stated > 0 && stated < size ? stated : size;
+}
+
 static bool read_notes(j_decompress_ptr jpeg, photo_notes *notes) {
     unsigned size = 0;
     if (jpeg_read_icc_profile(jpeg, &notes->profile.bytes, &size))
-        notes->profile.size = size;
+        notes->profile.size = unpadded_size(notes->profile.bytes, size);
     for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next)
         if (each->marker == EXIF_MARKER && each->data_length > sizeof exif_mark &&
             !memcmp(each->data, exif_mark, sizeof exif_mark))

@@ -175,13 +175,39 @@ bool nii_headers_overlay(const void *first, const void *second) {
     return true;
 }
 
+static void regrid(nifti_dmat44 *transform, const double steps[3], const double first[3]) {
+    for (int row = 0; row < 3; row++) {
+        for (int axis = 0; axis < 3; axis++) {
+            transform->m[row][3] += transform->m[row][axis] * first[axis];
+            transform->m[row][axis] *= steps[axis];
+        }
+    }
+}
+
+void nii_regrid_header(void *header, const double steps[3], const double first[3]) {
+    nifti_image *own = header;
+    regrid(&own->sto_xyz, steps, first);
+    regrid(&own->qto_xyz, steps, first);
+    own->qoffset_x = own->qto_xyz.m[0][3];
+    own->qoffset_y = own->qto_xyz.m[1][3];
+    own->qoffset_z = own->qto_xyz.m[2][3];
+    for (int axis = 0; axis < 3; axis++)
+        own->pixdim[axis + 1] *= steps[axis];
+    // These tell when each of the old slices was taken.
+    own->slice_code = 0;
+    own->slice_start = own->slice_end = 0;
+}
+
 void nii_release_header(void *header) {
     nifti_image_free(header);
 }
 
-static void set_spacing(nifti_image *header, const imcl_layout *layout) {
+static void set_place(nifti_image *header, const volume *image) {
     for (int axis = 0; axis < 3; axis++)
-        header->pixdim[axis + 1] = layout->spacing[axis];
+        header->pixdim[axis + 1] = image->layout.spacing[axis];
+    header->qoffset_x = image->origin[0];
+    header->qoffset_y = image->origin[1];
+    header->qoffset_z = image->origin[2];
     header->qform_code = NIFTI_XFORM_SCANNER_ANAT;
     header->qfac = 1;
 }
@@ -227,7 +253,7 @@ bool nii_write(const volume *image, stream *file) {
     if (!header)
         return FAIL("out of memory");
     if (!image->nifti_header)
-        set_spacing(header, &image->layout);
+        set_place(header, image);
     set_contents(header, image);
     const bool is_written = write_header(header, file) &&
                             stream_write(file, image->pixels, imcl_layout_bytes(&image->layout));

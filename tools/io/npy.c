@@ -7,7 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, ALIGNMENT = 64 };
+enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, ALIGNMENT = 64, MAX_AXES = 4 };
+
+typedef struct array {
+    imcl_type type;
+    bool is_bool, is_swapped, is_fortran;
+    int axes;
+    int64_t shape[MAX_AXES];
+} array;
 
 static const char magic[] = "\x93NUMPY";
 static const char *const type_codes[] = {
@@ -46,107 +53,128 @@ static const char *value_of(const char *header, const char *key) {
     return found ? found + 1 + strspn(found + 1, " \t\r\n") : "";
 }
 
-static bool parse_type(const char *path, const char *text, imcl_type *type, bool *is_swapped) {
+static bool parse_type(const char *path, const char *text, array *parsed) {
     char order = 0, code[16] = "";
     if (sscanf(text, "%*1['\"]%c%15[^'\"]", &order, code) != 2)
         return FAIL("%s: the header names no plain number type", path);
-    *is_swapped = (order == '<' || order == '>') && order != native_order();
+    parsed->is_bool = !strcmp(code, "b1");
+    parsed->is_swapped = (order == '<' || order == '>') && order != native_order();
     for (size_t i = 0; i < COUNT(type_codes); i++) {
-        *type = (imcl_type)i;
-        if (!strcmp(code, type_codes[i]) || (*type == IMCL_U8 && !strcmp(code, "b1")))
+        parsed->type = (imcl_type)i;
+        if (!strcmp(code, type_codes[i]) || (parsed->type == IMCL_U8 && parsed->is_bool))
             return true;
     }
     return FAIL("%s: dtype %c%s is not bool, an integer, float32 or float64", path, order, code);
 }
 
-static bool parse_shape(const char *path, const char *text, imcl_layout *layout) {
-    int64_t shape[3];
-    int axes = 0;
+static bool parse_shape(const char *path, const char *text, array *parsed) {
     if (*text++ != '(')
         return FAIL("%s: the header has no shape", path);
-    for (; *(text += strspn(text, " ,L")) != ')'; axes++) {
+    for (; *(text += strspn(text, " ,L")) != ')'; parsed->axes++) {
         char *end = NULL;
         const int64_t size = strtoll(text, &end, 10);
         if (end == text || size < 0)
             return FAIL("%s: the header's shape is damaged", path);
-        if (axes < 3)
-            shape[axes] = size;
+        if (parsed->axes < MAX_AXES)
+            parsed->shape[parsed->axes] = size;
         text = end;
     }
-    if (axes < 1 || axes > 3)
-        return FAIL("%s: the array has %d axes; 1 to 3 are possible", path, axes);
-    layout->axes = axes;
-    for (int axis = 0; axis < axes; axis++)
-        layout->size[axis] = shape[axes - 1 - axis];
     return true;
 }
 
-static bool read_array(stream *file, volume *image) {
+static bool parse_header(stream *file, array *parsed) {
     char header[MAX_HEADER_BYTES + 1];
-    imcl_layout shape = imcl_layout_1d(IMCL_U8, 1);
-    bool is_swapped = false;
-    if (!read_header(file, header) ||
-        !parse_type(file->path, value_of(header, "descr"), &shape.type, &is_swapped) ||
-        !parse_shape(file->path, value_of(header, "shape"), &shape))
+    *parsed = (array){0};
+    if (!read_header(file, header) || !parse_type(file->path, value_of(header, "descr"), parsed) ||
+        !parse_shape(file->path, value_of(header, "shape"), parsed))
         return false;
     const char *order = value_of(header, "fortran_order");
-    const bool is_fortran = !strncmp(order, "True", 4);
-    if (!is_fortran && strncmp(order, "False", 5) != 0)
-        return FAIL("%s: the header has no fortran_order", file->path);
+    parsed->is_fortran = !strncmp(order, "True", 4);
+    return parsed->is_fortran || !strncmp(order, "False", 5) ||
+           FAIL("%s: the header has no fortran_order", file->path);
+}
 
-    image->layout = imcl_layout_like(&shape, shape.type, 1);
-    if (!read_pixels(file, is_swapped, image))
+// The array's first `axes` axes are the image's, and one after them is its channels.
+static bool read_values(stream *file, const array *parsed, int axes, volume *image) {
+    imcl_layout *layout = &image->layout;
+    *layout = imcl_layout_1d(parsed->type, 1);
+    layout->axes = axes;
+    for (int axis = 0; axis < axes; axis++)
+        layout->size[axis] = parsed->shape[axes - 1 - axis];
+    *layout =
+        imcl_layout_like(layout, parsed->type, axes < parsed->axes ? (int)parsed->shape[axes] : 1);
+    if (!read_pixels(file, parsed->is_swapped, image))
         return false;
-    int64_t stride = (int64_t)imcl_type_size(shape.type);
-    for (int axis = shape.axes - 1; is_fortran && axis >= 0; stride *= shape.size[axis--])
-        image->layout.stride[axis] = stride;
+    int64_t stride = (int64_t)imcl_type_size(parsed->type);
+    for (int axis = axes - 1; parsed->is_fortran && axis >= 0; stride *= layout->size[axis--])
+        layout->stride[axis] = stride;
+    if (layout->channels > 1)
+        layout->channel_stride = stride;
     return true;
+}
+
+static bool read_volume(stream *file, volume *image) {
+    array parsed;
+    if (!parse_header(file, &parsed))
+        return false;
+    if (parsed.axes < 1 || parsed.axes > 3)
+        return FAIL("%s: the array has %d axes; 1 to 3 are possible", file->path, parsed.axes);
+    return read_values(file, &parsed, parsed.axes, image);
 }
 
 bool npy_read(const char *path, volume *image) {
     stream file;
-    return stream_open(path, &file) && stream_close(&file, read_array(&file, image));
+    return stream_open(path, &file) && stream_close(&file, read_volume(&file, image));
 }
 
-static bool narrow_to_floats(const char *path, volume *array) {
-    volume floats = {0};
-    const bool is_converted = volume_to_floats(path, array, &floats);
-    volume_release(array);
-    *array = floats;
-    return is_converted;
+// The axes that are not colour, or 0.
+static int picture_axes(const char *path, const array *parsed, bool is_colour_list) {
+    const int axes = parsed->axes;
+    const int64_t last = axes >= 2 && axes <= MAX_AXES ? parsed->shape[axes - 1] : 0;
+    if (is_colour_list && (last == 3 || last == 4))
+        return axes - 1;
+    if (!is_colour_list && (axes == 2 || (axes == 3 && last >= 1 && last <= 4)))
+        return 2;
+    report("%s: %s", path,
+           is_colour_list
+               ? "the array needs 2 to 4 axes, of which the last is RGB or RGBA"
+               : "a picture's shape is (height, width), or (height, width, 1 to 4 channels)");
+    return 0;
 }
 
 bool npy_read_photo(stream *file, photo *picture) {
-    volume *array = &picture->stored;
-    const imcl_layout *axes = &array->layout;
-    array->slope = 1;
-    if (!read_array(file, array) ||
-        (axes->type == IMCL_F64 && !narrow_to_floats(file->path, array)))
+    array parsed;
+    if (!parse_header(file, &parsed))
         return false;
-    if (axes->type != IMCL_U8 && axes->type != IMCL_U16 && axes->type != IMCL_F32)
-        return FAIL("%s: the array is %s, which has no white; use uint8, uint16 or floats",
-                    file->path, imcl_type_name(axes->type));
-    const int x = axes->axes == 3;
-    if (axes->axes == 1 || (x && axes->size[0] > 4))
-        return FAIL("%s: a picture's shape is (height, width), or (height, width, 3 or 4)",
-                    file->path);
-    picture->layout = imcl_layout_2d(axes->type, axes->size[x], axes->size[x + 1]);
-    picture->layout.channels = x ? (int)axes->size[0] : 1;
-    picture->layout.channel_stride = axes->stride[0];
-    memcpy(picture->layout.stride, axes->stride + x, 2 * sizeof *axes->stride);
-    picture->origin = array->pixels;
+    if (parsed.is_bool ||
+        (parsed.type != IMCL_U8 && parsed.type != IMCL_U16 && parsed.type < IMCL_F32))
+        return FAIL("%s: the array is %s; a picture is uint8, uint16, or floats with 1 as white",
+                    file->path, parsed.is_bool ? "bool" : imcl_type_name(parsed.type));
+    const int axes = picture_axes(file->path, &parsed, picture->is_colour_list);
+    volume *stored = &picture->stored;
+    stored->slope = 1;
+    if (!axes || !read_values(file, &parsed, axes, stored))
+        return false;
+    if (parsed.type == IMCL_F64) {
+        volume doubles = *stored;
+        const bool is_converted = volume_to_floats(file->path, &doubles, stored);
+        volume_release(&doubles);
+        if (!is_converted)
+            return false;
+    }
+    picture->layout = stored->layout;
+    picture->origin = stored->pixels;
     return true;
 }
 
-static bool write_header(const volume *image, stream *file) {
-    const imcl_layout *layout = &image->layout;
+// The channels are the first axis, the last one, or none.
+static bool write_header(const imcl_layout *layout, bool are_first, bool are_last, stream *file) {
     char shape[96] = "", header[3 * ALIGNMENT];
     size_t used = 0;
-    if (image->is_vector)
-        used = (size_t)snprintf(shape, sizeof shape, "%d, ", layout->channels);
-    for (int axis = layout->axes - 1; axis >= 0; axis--)
+    for (int axis = layout->axes - !are_first; axis >= -are_last; axis--)
         used += (size_t)snprintf(shape + used, sizeof shape - used, "%" PRId64 ", ",
-                                 layout->size[axis]);
+                                 axis >= 0 && axis < layout->axes ? layout->size[axis]
+                                                                  : layout->channels);
 
     enum { START = MAGIC_BYTES + 4 };
     used = START + (size_t)snprintf(header + START, sizeof header - START,
@@ -164,16 +192,14 @@ static bool write_header(const volume *image, stream *file) {
 // A vector's parts go along the first axis in the array's own order, z first, as SciPy has them.
 bool npy_write(const volume *image, stream *file) {
     const size_t plane = imcl_layout_bytes(&image->layout) / (size_t)image->layout.channels;
-    bool is_written = write_header(image, file);
+    bool is_written = write_header(&image->layout, image->is_vector, false, file);
     for (int channel = image->layout.channels - 1; is_written && channel >= 0; channel--)
         is_written = stream_write(file, (char *)image->pixels + (size_t)channel * plane, plane);
     return is_written;
 }
 
 bool npy_write_photo(const photo *picture, stream *file) {
-    const imcl_layout *own = &picture->layout;
-    volume array = {.layout = *own, .pixels = picture->origin};
-    if (own->channels > 1)
-        array.layout = imcl_layout_3d(own->type, own->channels, own->size[0], own->size[1]);
-    return npy_write(&array, file);
+    const imcl_layout *layout = &picture->layout;
+    return write_header(layout, false, layout->channels > 1, file) &&
+           stream_write(file, picture->origin, imcl_layout_bytes(layout));
 }

@@ -32,8 +32,8 @@ void photo_flip(photo *picture, int axis) {
     layout->stride[axis] = -layout->stride[axis];
 }
 
-bool photo_read(const char *path, photo *picture) {
-    *picture = (photo){0};
+bool photo_read(const char *path, bool is_colour_list, photo *picture) {
+    *picture = (photo){.is_colour_list = is_colour_list};
     const format *found = format_of(path);
     if (!found || !found->read_photo)
         return FAIL("%s: a picture's name must end in " PHOTO_ENDINGS, path);
@@ -45,12 +45,18 @@ bool photo_read(const char *path, photo *picture) {
     return false;
 }
 
-bool photo_create_for(const char *path, photo *model, bool is_deep, photo *picture) {
+bool photo_is_array(const char *path) {
+    return format_of(path)->deepest == IMCL_F32;
+}
+
+bool photo_create_for(const char *path, photo *model, imcl_type type, photo *picture) {
+    if (model->layout.size[2] > 1 && !photo_is_array(path))
+        return FAIL("%s cannot hold a stack of pictures; use .npy", path);
     *picture = (photo){.notes = model->notes};
     model->notes = (photo_notes){0};
     const imcl_type deepest = format_of(path)->deepest;
-    return photo_allocate(&model->layout, deepest == IMCL_U16 && !is_deep ? IMCL_U8 : deepest,
-                          model->layout.channels, picture);
+    return photo_allocate(&model->layout, type < deepest ? type : deepest, model->layout.channels,
+                          picture);
 }
 
 static bool write_in_its_format(const void *picture, stream *file) {

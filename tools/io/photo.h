@@ -17,13 +17,18 @@ typedef struct photo {
     imcl_layout layout; // upright, in u8, u16 or f32
     void *origin;       // of pixel (0, 0)
     photo_notes notes;  // true of the upright picture
+    bool is_colour_list;
 } photo;
 
-bool photo_read(const char *path, photo *picture);
+// With `is_colour_list` an array's last axis is colour, and it has 1 to 3 others.
+bool photo_read(const char *path, bool is_colour_list, photo *picture);
 
-// A packed photo for a result like `model`, whose notes it takes over. It has the type that the
-// format of `path` holds: f32 for an array, and 16 bits for a PNG that `is_deep`.
-bool photo_create_for(const char *path, photo *model, bool is_deep, photo *picture);
+// A packed photo for a result like `model`, whose notes it takes over. It has `type`, or the
+// deepest that the format of `path` holds.
+bool photo_create_for(const char *path, photo *model, imcl_type type, photo *picture);
+
+// Whether that format holds floats.
+bool photo_is_array(const char *path);
 
 // Its rows are packed.
 bool photo_write(output *file, const photo *picture);

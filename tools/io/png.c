@@ -14,10 +14,10 @@ static void on_error(png_structp png, png_const_charp message) {
     png_longjmp(png, 1);
 }
 
-// Of libpng's warnings, only those about a colour profile mean that something is lost.
+// libpng warns of what it leaves out. Most of that would not be kept anyway.
 static void on_warning(png_structp png, png_const_charp message) {
-    if (strstr(message, "profile") || strstr(message, "iCCP"))
-        report("%s: %s", ((const stream *)png_get_error_ptr(png))->path, message);
+    if (strstr(message, "profile") || strstr(message, "iCCP") || strstr(message, "eXIf"))
+        report("%s: %s, so it is dropped", ((const stream *)png_get_error_ptr(png))->path, message);
 }
 
 static void on_read(png_structp png, png_bytep bytes, size_t count) {
@@ -70,6 +70,7 @@ static bool decode(png_structp png, png_infop info, stream *file, photo *picture
     if (setjmp(png_jmpbuf(png)))
         return false;
     set_manners(png);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     png_set_read_fn(png, file, on_read);
     png_read_info(png, info);
     const imcl_layout shape =

@@ -34,12 +34,13 @@ long double volume_stored_at(const volume *image, int64_t index) {
 
 // The result keeps the image's order in memory, so that one index serves both.
 static bool create_in_same_order(const volume *image, imcl_type type, volume *result) {
-    if (!volume_create_like(image, type, 1, result))
+    if (!volume_create_like(image, type, image->layout.channels, result))
         return false;
+    const int64_t from = (int64_t)imcl_type_size(image->layout.type),
+                  to = (int64_t)imcl_type_size(type);
     for (int axis = 0; axis < 3; axis++)
-        result->layout.stride[axis] = image->layout.stride[axis] /
-                                      (int64_t)imcl_type_size(image->layout.type) *
-                                      (int64_t)imcl_type_size(type);
+        result->layout.stride[axis] = image->layout.stride[axis] / from * to;
+    result->layout.channel_stride = image->layout.channel_stride / from * to;
     return true;
 }
 
@@ -47,7 +48,7 @@ bool volume_to_floats(const char *path, const volume *image, volume *floats) {
     if (!create_in_same_order(image, IMCL_F32, floats))
         return false;
     float *restrict values = floats->pixels;
-    const int64_t count = imcl_layout_pixels(&image->layout);
+    const int64_t count = imcl_layout_pixels(&image->layout) * image->layout.channels;
     for (int64_t i = 0; i < count; i++) {
         const double value = (double)volume_stored_at(image, i) * image->slope + image->intercept;
         if (isfinite(value) && fabs(value) > FLT_MAX)

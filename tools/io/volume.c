@@ -79,6 +79,22 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
     return image->pixels != NULL;
 }
 
+bool volume_create_on_grid(const volume *model, const imcl_layout *grid, const double offset[3],
+                           imcl_type type, volume *image) {
+    if (!volume_create_like(&(volume){.layout = *grid, .nifti_header = model->nifti_header}, type,
+                            1, image))
+        return false;
+    double steps[3], first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        steps[axis] = grid->spacing[axis] / model->layout.spacing[axis];
+        first[axis] = offset[axis] / model->layout.spacing[axis];
+        image->origin[axis] = model->origin[axis] + offset[axis];
+    }
+    if (image->nifti_header)
+        nii_regrid_header(image->nifti_header, steps, first);
+    return true;
+}
+
 bool volumes_overlay(const char *first_path, const volume *first, const char *second_path,
                      const volume *second) {
     const int64_t *a = first->layout.size, *b = second->layout.size;

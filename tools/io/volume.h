@@ -5,12 +5,13 @@
 #include "imcl/layout.h"
 
 typedef struct volume {
-    imcl_layout layout; // without gaps; channels lie in planes
+    imcl_layout layout; // without gaps; but for a photo's, channels lie in planes
     void *pixels;
     bool is_vector;          // the channels are x, y and z, even if there is only one
     bool has_labels;         // a preview gives each number a colour
     double slope, intercept; // a value is slope * pixel + intercept
     void *nifti_header;      // where the image lies in space, if it came from NIfTI
+    double origin[3];        // or else
     char spacing_doubt[128]; // why the file's spacing cannot be trusted, or ""
 } volume;
 
@@ -18,6 +19,11 @@ bool volume_read(const char *path, volume *image);
 
 // A zeroed volume that overlays `model`.
 bool volume_create_like(const volume *model, imcl_type type, int channels, volume *image);
+
+// A zeroed volume on another grid along the same axes. Its first voxel is `offset` from the
+// model's.
+bool volume_create_on_grid(const volume *model, const imcl_layout *grid, const double offset[3],
+                           imcl_type type, volume *image);
 
 // Pixel `index`, in the order of memory, before scaling. A long double holds any 64-bit integer on
 // most machines.

@@ -21,6 +21,7 @@ import gaussian
 import label
 import numpy as np
 import regions
+import table
 from peer import Case, Peer
 
 PEERS = {
@@ -32,6 +33,9 @@ PEERS = {
     "gaussian": gaussian.PEERS,
     "fusion": fusion.PEERS,
     "pyramid": fusion.PYRAMID_PEERS,
+    "lookup": table.LOOKUP_PEERS,
+    "lut": table.LUT_PEERS,
+    "resample": table.RESAMPLE_PEERS,
 }
 
 

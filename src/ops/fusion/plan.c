@@ -20,7 +20,9 @@ static void plan_planes(imcl_fusion_plan *plan, const imcl_fusion_job *job) {
     const int run = plan->tuning.row_span;
     const size_t margins = (size_t)(plan->top + 1) * (size_t)run * sizeof(cl_float);
     const size_t padded = plane_bytes(plan, job, run) + margins;
-    plan->plane_order = padded <= (size_t)allowed ? IMCL_PADDED : IMCL_SCATTERED;
+    const int64_t first_plane = imcl_divide_up(plan->sizes[1][0], run) * run * plan->sizes[1][1];
+    const bool fits = padded <= (size_t)allowed && first_plane <= INT32_MAX / (int)sizeof(cl_float);
+    plan->plane_order = fits ? IMCL_PADDED : IMCL_SCATTERED;
     plan->plane_bytes = plan->plane_order == IMCL_PADDED ? padded : plane_bytes(plan, job, 1);
 }
 

@@ -1,5 +1,5 @@
 #include "ops/pyramid/sheet.h"
-#include "runtime/image.h"
+#include "ops/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +16,11 @@ imcl_status imcl_check_sheet(const char *operation, const char *role, const imcl
     if (layout.size[2] > 1)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; it must be 2D", operation, role,
                          imcl_layout_size_text(&layout).text);
-    if (type != IMCL_U8 && type != IMCL_U16 && type != IMCL_F32 &&
-        !(type == IMCL_I16 && may_be_signed))
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; it must be u8, u16%s or f32",
-                         operation, role, imcl_type_name(type), may_be_signed ? ", i16" : "");
+    if (!may_be_signed)
+        IMCL_TRY(imcl_check_has_white(operation, role, image));
+    else if (type != IMCL_F32 && imcl_type_size(type) != 2 && type != IMCL_U8)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %s; it must be u8, u16, i16 or f32",
+                         operation, role, imcl_type_name(type));
     if (imcl_layout_pixels(&layout) > 1 << 30)
         return IMCL_FAIL(IMCL_ERROR_LIMIT, "%s: %s is %s; the limit is 2^30 pixels", operation,
                          role, imcl_layout_size_text(&layout).text);

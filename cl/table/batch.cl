@@ -1,0 +1,30 @@
+// Pixels in raster order, BATCH to an item, so that their reads are under way together.
+// With IS_LINE, every image's pixels are evenly spaced in memory.
+#ifndef IMCL_TABLE_BATCH_CL
+#define IMCL_TABLE_BATCH_CL
+
+#include "imcl/common/convert.cl"
+#include "imcl/common/loops.cl"
+#include "imcl/common/place.cl"
+
+// A group has BATCH times GROUP pixels.
+IMCL_INLINE INDEX batch_pixel(int nth) {
+    return ((INDEX)get_group_id(0) * BATCH + nth) * GROUP + (INDEX)get_local_id(0);
+}
+
+IMCL_INLINE INDEX count_pixels(const imcl_image *image) {
+    return (INDEX)image->size[0] * (INDEX)image->size[1] * (INDEX)image->size[2];
+}
+
+IMCL_INLINE global uchar *pixel_address(const imcl_image *image, INDEX pixel) {
+    if (IS_LINE)
+        return image->origin + pixel * image->stride[0];
+    const ulong3 at = place_of_pixel(image, pixel);
+    return IMCL_ADDRESS(*image, at.x, at.y, at.z);
+}
+
+// With IS_LINE the channels are side by side too.
+#define SAMPLE_OF(type, image, address, channel)                                                   \
+    (*(global type *)((address) + (channel) * (IS_LINE ? sizeof(type) : (image)->channel_stride)))
+
+#endif

@@ -1,0 +1,31 @@
+// A table's copy on one context. It lasts until either of them goes, and keeps neither alive.
+#ifndef IMCL_RUNTIME_TABLE_COPY_H
+#define IMCL_RUNTIME_TABLE_COPY_H
+
+#include "runtime/table.h"
+
+typedef enum imcl_copy_list { IMCL_OF_TABLE, IMCL_OF_CONTEXT } imcl_copy_list;
+
+typedef struct imcl_table_copy {
+    struct imcl_table_copy *next[2]; // in each list
+    atomic_int lists;                // that still hold it
+    imcl_context *_Atomic context;   // NULL once its buffers are released
+
+    // The context's lock guards the rest.
+    imcl_grid_view grid; // with three channels padded to four
+    cl_mem nodes;
+    uint64_t version;
+
+    // The operations' own: a faster layout, and the lookups since the values last changed.
+    cl_mem cells;
+    bool has_fresh_cells;
+    uint64_t lookups;
+} imcl_table_copy;
+
+// Gives the copy, and uploads the values if they have changed. The context is locked.
+imcl_status imcl_table_copy_on(imcl_context *context, imcl_table *table, imcl_table_copy **copy);
+
+// Empties the list of a table or a context that is going.
+void imcl_table_copies_drop(imcl_table_copy **first, imcl_copy_list list);
+
+#endif
