@@ -26,7 +26,9 @@
 // Clamps floats, or vectors of them, and leaves them rounded in their own low 16 bits. NaN becomes
 // `least`.
 #define IMCL_ROUND_INTO_BITS(values, least, most)                                                  \
-    (((values) > (least) ? (values) < (most) ? (values) : (most) : (least)) + 0x1.8p23f)
+    (IMCL_AT_MOST(IMCL_AT_LEAST(values, least), most) + 0x1.8p23f)
+#define IMCL_AT_LEAST(values, least) ((values) > (least) ? (values) : (least))
+#define IMCL_AT_MOST(values, most) ((values) < (most) ? (values) : (most))
 
 // IMCL_CONVERT for a value that is a float, which a CPU does several times as fast for u8 and u16.
 #define IMCL_FROM_FLOAT(type, value)                                                               \

@@ -46,17 +46,33 @@ IMCL_INLINE float imcl_mix(float a, float b, float fraction) {
     return fraction == 0 || a == b ? a : (1 - fraction) * a + fraction * b;
 }
 
-// Only the first 2^axes corners are read.
+IMCL_INLINE float imcl_mix_by(bool is_careful, float a, float b, float fraction) {
+    return is_careful ? imcl_mix(a, b, fraction) : a + fraction * (b - a);
+}
+
+IMCL_INLINE float imcl_mix_face(bool is_careful, const imcl_cell *cell, int axes,
+                                const float corners[4]) {
+    const float x = cell->fraction[0], first = imcl_mix_by(is_careful, corners[0], corners[1], x);
+    if (axes == 1)
+        return first;
+    const float second = imcl_mix_by(is_careful, corners[2], corners[3], x);
+    return imcl_mix_by(is_careful, first, second, cell->fraction[1]);
+}
+
+IMCL_INLINE float imcl_mix_corners(bool is_careful, const imcl_cell *cell, int axes,
+                                   const float corners[8]) {
+    const float first = imcl_mix_face(is_careful, cell, axes, corners);
+    if (axes < 3)
+        return first;
+    const float second = imcl_mix_face(is_careful, cell, axes, corners + 4);
+    return imcl_mix_by(is_careful, first, second, cell->fraction[2]);
+}
+
+// Only the first 2^axes corners are read. The quick mix is as good wherever it stays finite.
 IMCL_INLINE float imcl_interpolate(const imcl_cell *cell, int axes, const float corners[8]) {
-    const float x = cell->fraction[0], y = cell->fraction[1];
-    float value = imcl_mix(corners[0], corners[1], x);
-    if (axes > 1)
-        value = imcl_mix(value, imcl_mix(corners[2], corners[3], x), y);
-    if (axes > 2) {
-        const float far =
-            imcl_mix(imcl_mix(corners[4], corners[5], x), imcl_mix(corners[6], corners[7], x), y);
-        value = imcl_mix(value, far, cell->fraction[2]);
-    }
+    float value = imcl_mix_corners(false, cell, axes, corners);
+    if (value * 0 != 0)
+        value = imcl_mix_corners(true, cell, axes, corners);
     return cell->is_nan ? NAN : value;
 }
 

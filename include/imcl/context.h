@@ -75,7 +75,7 @@ typedef struct imcl_usage {
 
 IMCL_API imcl_usage imcl_context_usage(imcl_context *context);
 
-// Gives the pooled scratch memory back to the driver.
+// Gives the pooled scratch memory, and the faster layouts of tables, back to the driver.
 IMCL_API void imcl_context_trim(imcl_context *context);
 
 #endif

@@ -16,7 +16,7 @@ IMCL_API imcl_status imcl_lut_parse(const char *text, size_t bytes, imcl_lut **l
 // A LUT that shares these tables, and keeps them alive. Either may be NULL.
 //
 // curves  three tables of one axis and one channel
-// cube    three channels, with red along x, green along y and blue along z
+// cube    three finite channels, with red along x, green along y and blue along z
 IMCL_API imcl_status imcl_lut_create(imcl_table *const curves[3], imcl_table *cube, imcl_lut **lut);
 // NULL is allowed.
 IMCL_API void imcl_lut_release(imcl_lut *lut);

@@ -3,9 +3,8 @@
 // - Positions are in the units of an image's spacing, with pixel (0, 0, 0) at the origin.
 // - `input` and `output` have the same channels, any sizes and any types, and may overlap. Integer
 //   outputs round and saturate.
-// - Linear interpolation is a table's, in float. The nearest pixel is copied exactly, and a tie
-// goes
-//   to the higher index.
+// - Linear interpolation is a table's, in float. The nearest pixel is copied exactly; a tie goes to
+//   the higher index.
 // - Limit: 2^30 pixels along an axis.
 #ifndef IMCL_RESAMPLE_H
 #define IMCL_RESAMPLE_H
@@ -21,7 +20,7 @@ typedef enum imcl_interpolation {
 typedef struct imcl_resample_params {
     size_t struct_size;
     imcl_interpolation interpolation;
-    bool fills_outside; // over half a pixel outside, take `fill` instead of the edge's value
+    bool fills_outside; // where the nearest pixel lies outside, take `fill`, not the edge's value
     double fill;        // as an f32
 } imcl_resample_params;
 

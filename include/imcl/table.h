@@ -1,9 +1,8 @@
 // Tables of 1 to 3 axes, looked up by trilinear interpolation in float: on the host, for an image
 // of points, or in your own kernel. All three come from one source, cl/common/sample.cl.
 //
-// - A point's index along an axis is (coordinate - low) * scale, in float. Where all its indices
-// are
-//   whole it gives that node's values, whatever the neighbours hold. Both edges give whole indices.
+// - A point's index along an axis is (coordinate - low) * scale, all in float. With whole indices,
+//   as at the edges, it gives that node's values, whatever the neighbours hold.
 // - Points outside are clamped to the edge. A NaN coordinate gives NaN.
 // - A table belongs to no context. Any context that uses it gets a copy, which is never stale.
 // - Several threads may read one table at once, but not while one of them changes it.
@@ -45,8 +44,8 @@ IMCL_API imcl_status imcl_table_unmap(imcl_table *table);
 
 typedef struct imcl_lookup_params {
     size_t struct_size;
-    // The most device memory to spend on speed: on a faster layout, which is kept with the table's
-    // copy, and on sorting the points. Never more than an eighth of the device's is spent.
+    // The most device memory to spend on speed, and at most an eighth of it: on sorting the points,
+    // and on a faster layout, which stays with this table's copy until imcl_context_trim.
     uint64_t extra_bytes;
 } imcl_lookup_params;
 

@@ -36,7 +36,7 @@ static const imcl_tuning tunings[] = {
                          .fewest_rows = 2,
                          .most_rows = 64,
                          .lookup_batch = 2,
-                         .resample_rows = 4,
+                         .resample_rows = 16,
                          .lut_batch = 2,
                          .bin_bytes = 8 << 20,
                          .sorted_batch = 12,
@@ -75,7 +75,7 @@ static const imcl_tuning tunings[] = {
                          .fewest_rows = 16,
                          .most_rows = 64,
                          .lookup_batch = 1,
-                         .resample_rows = 4,
+                         .resample_rows = 8,
                          .lut_batch = 1},
 };
 

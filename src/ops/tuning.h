@@ -41,7 +41,7 @@ typedef struct imcl_tuning {
 
     // Of tables: see cl/table/.
     int lookup_batch, resample_rows, lut_batch;
-    int bin_bytes; // what the cache holds of a table; with 0 there are no cells and no sorting
+    int bin_bytes; // of a table, well within the cache; with 0 there are no cells and no sorting
     int sorted_batch, sharers;
 } imcl_tuning;
 

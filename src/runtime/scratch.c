@@ -3,6 +3,7 @@
 #include "runtime/scratch.h"
 #include "imcl/kernel.h"
 #include "runtime/layout.h"
+#include "runtime/table_copy.h"
 
 #include <stdlib.h>
 
@@ -108,5 +109,6 @@ void imcl_context_trim(imcl_context *context) {
         else
             drop(context, link);
     }
+    imcl_table_copies_trim(context);
     imcl_context_unlock(context, IMCL_OK);
 }

@@ -4,14 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+void imcl_table_copy_drop_cells(imcl_table_copy *copy) {
+    cl_mem cells = atomic_exchange(&copy->cells, NULL);
+    if (cells)
+        clReleaseMemObject(cells);
+}
+
+void imcl_table_copies_trim(imcl_context *context) {
+    for (imcl_table_copy *copy = context->table_copies; copy; copy = copy->next[IMCL_OF_CONTEXT])
+        if (!copy->is_in_use)
+            imcl_table_copy_drop_cells(copy);
+}
+
 // The table and the context may go at the same time, on two threads.
 static void unlink_copy(imcl_table_copy **link, imcl_copy_list list) {
     imcl_table_copy *copy = *link;
     *link = copy->next[list];
     if (atomic_exchange(&copy->context, NULL)) {
         clReleaseMemObject(copy->nodes);
-        if (copy->cells)
-            clReleaseMemObject(copy->cells);
+        imcl_table_copy_drop_cells(copy);
     }
     if (atomic_fetch_sub(&copy->lists, 1) == 1)
         free(copy);

@@ -17,13 +17,18 @@ typedef struct imcl_table_copy {
     uint64_t version;
 
     // The operations' own: a faster layout, and the lookups since the values last changed.
-    cl_mem cells;
-    bool has_fresh_cells;
+    _Atomic(cl_mem) cells;
+    size_t cell_bytes;
+    bool has_fresh_cells, is_in_use; // the second keeps a trim from taking the cells
     uint64_t lookups;
 } imcl_table_copy;
 
 // Gives the copy, and uploads the values if they have changed. The context is locked.
 imcl_status imcl_table_copy_on(imcl_context *context, imcl_table *table, imcl_table_copy **copy);
+
+void imcl_table_copy_drop_cells(imcl_table_copy *copy);
+// Drops the cells of those that are not in use.
+void imcl_table_copies_trim(imcl_context *context);
 
 // Empties the list of a table or a context that is going.
 void imcl_table_copies_drop(imcl_table_copy **first, imcl_copy_list list);

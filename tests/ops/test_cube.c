@@ -112,6 +112,8 @@ static void a_fault_has_its_line(void **state) {
         {"LUT_3D_SIZE 2\n0 0\n", "line 2: a row needs 3 numbers, not 2"},
         {"LUT_3D_SIZE 2\n0 0 0 1\n", "not 4"},
         {"LUT_3D_SIZE 2\n0 nan 0\n", "line 2: \"nan\" is not a finite number"},
+        {"LUT_3D_SIZE 2\n0 0 1.#INF00\n", "\"1.#INF00\" is not a finite"},
+        {"LUT_3D_SIZE\xC2\xA0 2\n", "line 1: this is not plain ASCII"},
         {"LUT_3D_SIZE 2\n0 1e39 0\n", "\"1e39\" is not a finite"},
         {"LUT_3D_SIZE 2\n0, 0, 0\n", "\"0,\" is not a finite"},
         {"LUT_3D_SIZE 2\n0 1e 0\n", "\"1e\" is not a finite"},
@@ -125,7 +127,8 @@ static void a_fault_has_its_line(void **state) {
     imcl_lut *lut = NULL;
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_fails(parse(cases[i][0], &lut), IMCL_ERROR_FILE, cases[i][1]);
-    assert_fails(imcl_lut_parse("\xFF\xFEL\0U\0T\0", 8, &lut), IMCL_ERROR_FILE, "ASCII or UTF-8");
+    assert_fails(imcl_lut_parse("\xFF\xFEL\0U\0T\0", 8, &lut), IMCL_ERROR_FILE,
+                 "is the file UTF-16");
     assert_fails(imcl_lut_read("absent.cube", &lut), IMCL_ERROR_FILE, "absent.cube: No such file");
     assert_fails(imcl_lut_read(".", &lut), IMCL_ERROR_FILE, "directory");
     assert_null(lut);

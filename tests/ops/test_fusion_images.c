@@ -228,6 +228,28 @@ static void other_bad_arguments_are_named(void **state) {
     release_scene(&made);
 }
 
+// Two flat frames, which take no memory, at the limit of 2^30 pixels.
+static void the_largest_pictures(void **state) {
+    static const int64_t widths[] = {1 << 15, 4, 1 << 28};
+    skip_without_a_large_gpu(*state);
+    const imcl_layout pair = imcl_layout_1d(IMCL_U8, 2);
+    imcl_image *greys = image_holding(*state, &pair, (const uint8_t[]){40, 200});
+    for (size_t i = 0; i < COUNT(widths); i++) {
+        imcl_layout layout = imcl_layout_2d(IMCL_U8, widths[i], (1 << 30) / widths[i]);
+        imcl_image *images[3] = {[2] = image_holding(*state, &layout, NULL)};
+        layout.stride[0] = layout.stride[1] = 0;
+        for (int k = 0; k < 2; k++)
+            assert_ok(imcl_image_view(greys, &layout, k, &images[k]));
+        assert_ok(imcl_fuse(images, 2, images[2], NULL));
+        uint8_t *result = pixels_of(images[2]);
+        assert_int_equal(result[0], 120);
+        assert_int_equal(memcmp(result, result + 1, (1 << 30) - 1), 0);
+        free(result);
+        release_images(images, 3);
+    }
+    imcl_image_release(greys);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blending_the_weight_maps_is_fusing),
@@ -239,6 +261,7 @@ int main(void) {
         cmocka_unit_test(what_is_not_finite_is_an_error),
         cmocka_unit_test(a_frame_that_differs_is_named),
         cmocka_unit_test(other_bad_arguments_are_named),
+        cmocka_unit_test(the_largest_pictures),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -113,7 +113,7 @@ static imcl_context *profiled_gpu_shapes(size_t max_group_size, size_t max_local
 }
 
 static void points_in_a_large_table_are_sorted_within_the_bound(void **state) {
-    enum { POINTS = 5000003 };
+    enum { POINTS = 5600003 };
     skip_gpu_shapes_on_pocl_5(*state);
     const struct {
         imcl_table_layout layout;
@@ -121,9 +121,10 @@ static void points_in_a_large_table_are_sorted_within_the_bound(void **state) {
         uint64_t cell_mebibytes, extra_mebibytes;
         size_t rounds;
     } cases[] = {
-        {{3, 1, {129, 130, 131}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 67, 200, 1},
-        {{3, 1, {129, 130, 131}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 67, 120, 2},
-        {{3, 1, {129, 130, 131}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 67, 70, 0},
+        {{3, 1, {139, 140, 141}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 83, 200, 1},
+        {{3, 1, {139, 140, 141}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 83, 140, 2},
+        {{3, 1, {139, 140, 141}, {0}, {1, 1, 1}}, 256, SIZE_MAX, 83, 90, 0},
+        {{3, 2, {139, 140, 141}, {0}, {1, 1, 1}}, 256, 32768, 83, 160, 2},
         {{2, 4, {2100, 2001, 1}, {0}, {1, -1}}, 64, 8192, 0, 150, 1},
     };
     uint64_t seed = 2;
@@ -163,8 +164,15 @@ static void a_change_is_uploaded_once_and_never_missed(void **state) {
             values[i] = random_between(&seed, 0, 1);
         assert_ok(imcl_table_unmap(made.table));
     }
-    check_points(context, made.table, points, POINTS, NULL, 8 * TABLE_BYTES - 1);
+    check_points(context, made.table, points, POINTS, NULL, 4 * TABLE_BYTES - 1);
     assert_int_equal(count_launches(context, "gather_cells"), 0);
+    for (int round = 0; round < 3; round++) {
+        check_points(context, made.table, points, POINTS, NULL,
+                     (uint64_t)TABLE_BYTES * (round ? 8 : 4));
+        assert_int_equal(count_launches(context, "gather_cells"), 1);
+        if (round)
+            imcl_context_trim(context);
+    }
     imcl_context_release(context);
     free(points);
     release_table(&made);

@@ -115,6 +115,24 @@ static void whole_indices_are_exact_along_a_long_line(void **state) {
     free(got);
 }
 
+static void a_field_hits_the_pixels_at_their_positions(void **state) {
+    enum { SIZE = 100 };
+    imcl_layout line = imcl_layout_1d(IMCL_F32, SIZE);
+    line.spacing[0] = 41;
+    float values[SIZE], positions[SIZE];
+    for (int i = 0; i < SIZE; i++) {
+        values[i] = i % 2 ? NAN : (float)i;
+        positions[i] = (float)(41 * (i - i % 2));
+    }
+    imcl_image *input = image_around(*state, &line, values);
+    imcl_image *field = image_around(*state, &line, positions);
+    assert_ok(imcl_resample_field(input, field, field, NULL));
+    for (int i = 0; i < SIZE; i++)
+        assert_true(positions[i] == values[i - i % 2]);
+    imcl_image_release(input);
+    imcl_image_release(field);
+}
+
 static void the_nearest_is_copied_exactly_also_in_place(void **state) {
     const imcl_layout line = imcl_layout_1d(IMCL_U64, 4);
     imcl_image *image = image_holding(*state, &line, (const uint64_t[]){1, 2, UINT64_MAX - 1, 4});
@@ -150,12 +168,40 @@ static void odd_positions_and_integer_outputs(void **state) {
     imcl_image_release(output);
 }
 
+static void more_than_2_to_the_32_voxels(void **state) {
+    skip_without_a_large_gpu(*state);
+    const imcl_layout small = imcl_layout_3d(IMCL_U8, 2, 2, 2);
+    imcl_layout large = imcl_layout_3d(IMCL_U8, 2049, 2049, 1025);
+    large.spacing[0] = large.spacing[1] = 1.0 / 2048;
+    large.spacing[2] = 1.0 / 1024;
+    const uint8_t corners[] = {1, 2, 3, 4, 50, 60, 70, 80};
+    imcl_image *input = image_holding(*state, &small, corners);
+    imcl_image *grown = image_holding(*state, &large, NULL);
+    imcl_image *output = image_holding(*state, &small, NULL);
+    assert_ok(imcl_resample(input, &(imcl_affine)IMCL_AFFINE_IDENTITY, grown, NULL));
+    assert_ok(imcl_resample(grown, &(imcl_affine)IMCL_AFFINE_IDENTITY, output, NULL));
+    assert_image_holds(output, corners);
+
+    const imcl_table_layout nodes = {1, 1, {2}, {0}, {100}};
+    imcl_table *table = NULL;
+    assert_ok(imcl_table_create(&nodes, (const float[]){100, 0}, &table));
+    assert_ok(imcl_table_lookup(table, grown, grown, NULL));
+    assert_ok(imcl_resample(grown, &(imcl_affine)IMCL_AFFINE_IDENTITY, output, NULL));
+    assert_image_holds(output, (const uint8_t[]){99, 98, 97, 96, 50, 40, 30, 20});
+    imcl_table_release(table);
+    imcl_image_release(input);
+    imcl_image_release(grown);
+    imcl_image_release(output);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_ways_match_the_reference),
         cmocka_unit_test(whole_indices_are_exact_along_a_long_line),
+        cmocka_unit_test(a_field_hits_the_pixels_at_their_positions),
         cmocka_unit_test(the_nearest_is_copied_exactly_also_in_place),
         cmocka_unit_test(odd_positions_and_integer_outputs),
+        cmocka_unit_test(more_than_2_to_the_32_voxels),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -1,6 +1,7 @@
 // Drivers that we do not have, played by wrappers around the real one's calls.
 #include "runtime/device.h"
 #include "support/distance.h"
+#include "support/fusion.h"
 #include "support/label.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@ static struct {
     cl_device_type type;
     cl_bool shares_memory;
     size_t refuses_groups_above;
+    int launches_without_memory;
     cl_int finish_result;
 } fake;
 
@@ -33,6 +35,8 @@ cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t size,
 cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
                                      const size_t *offset, const size_t *items, const size_t *group,
                                      cl_uint waits, const cl_event *events, cl_event *event) {
+    if (fake.launches_without_memory && fake.launches_without_memory--)
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (fake.refuses_groups_above && group && group[0] > fake.refuses_groups_above)
         return CL_INVALID_WORK_GROUP_SIZE;
     return __real_clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, events,
@@ -98,11 +102,45 @@ static void a_device_failure_is_returned_by_the_next_wait(void **state) {
     imcl_image_release(image);
 }
 
+static void a_fusions_groups_shrink_too(void **state) {
+    skip_gpu_shapes_on_pocl_5(*state);
+    imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
+    const imcl_layout layout = picture_layout(IMCL_U8, 420, 150, 3);
+    const bracket frames = make_bracket(&layout, 2, &layout.type, 1, 0);
+    fake.refuses_groups_above = 64;
+    check_fusion(context, &frames, IMCL_F32, &(imcl_fusion_params)IMCL_FUSION_DEFAULTS);
+    fake.refuses_groups_above = 0;
+    release_bracket(&frames);
+    imcl_context_release(context);
+}
+
+static void a_lookup_goes_on_without_its_faster_layout(void **state) {
+    imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
+    const imcl_table_layout nodes = imcl_table_layout_2d(2, 2);
+    const imcl_layout in = picture_layout(IMCL_F32, 2, 1, 2),
+                      out = picture_layout(IMCL_F32, 2, 1, 1);
+    imcl_table *table = NULL;
+    assert_ok(imcl_table_create(&nodes, (const float[]){0, 2, 4, 6}, &table));
+    imcl_image *points = image_holding(context, &in, (const float[]){0.5F, 0, 1, 0.5F});
+    for (int round = 0; round < 2; round++) {
+        imcl_image *output = image_holding(context, &out, (const float[]){0, 0});
+        fake.launches_without_memory = round == 0;
+        assert_ok(imcl_table_lookup(table, points, output, NULL));
+        assert_image_holds(output, (const float[]){1, 4});
+        imcl_image_release(output);
+    }
+    imcl_image_release(points);
+    imcl_table_release(table);
+    imcl_context_release(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_are_classed_by_type_memory_and_name),
         cmocka_unit_test(groups_shrink_when_the_driver_refuses_them),
         cmocka_unit_test(a_device_failure_is_returned_by_the_next_wait),
+        cmocka_unit_test(a_fusions_groups_shrink_too),
+        cmocka_unit_test(a_lookup_goes_on_without_its_faster_layout),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

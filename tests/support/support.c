@@ -48,7 +48,8 @@ void skip_without_a_large_gpu(const imcl_context *context) {
     const imcl_device_info *device = imcl_context_device(context);
     if (device->kind != IMCL_DEVICE_DISCRETE_GPU ||
         device->max_buffer_bytes < 18 * UINT64_C(1000000000)) {
-        print_message("skipping 2^31 voxels: they need a GPU that allows 18 GB in a buffer\n");
+        print_message(
+            "skipping the largest images: they need a GPU that allows 18 GB in a buffer\n");
         skip();
     }
 }

@@ -41,6 +41,16 @@ def test_an_oblique_scan_stays_where_it_lies(qform, sform):
     assert_lies_on(nibabel.load("in.nii.gz"), result)
 
 
+def test_a_wrong_pixdim_is_mended():
+    scan = nibabel.Nifti1Image(VALUES, AFFINE)
+    scan.header["pixdim"] = 1
+    nibabel.save(scan, "in.nii")
+    refused("resample", "in.nii", "-o", "out.nii", "--spacing", 2, saying="with --input-spacing")
+    result = resample("in.nii", "--spacing", 2, "--input-spacing", "0.75,1,2.5")
+    assert np.allclose(result.header.get_zooms(), 2)
+    assert_lies_on(scan, result)
+
+
 def test_a_public_scan():
     path = present(DATA / "formats/nifti/anatomical.nii")
     assert_lies_on(nibabel.load(path), resample(path, "--spacing", 1.3))
@@ -58,8 +68,8 @@ def test_arrays_have_x_last_and_a_spacing_of_one():
     np.save("in.npy", np.arange(8.0).reshape(2, 4))
     run("imcl", "resample", "in.npy", "-o", "out.npy", "--spacing", "2,0.5")
     assert np.load("out.npy").tolist() == [[0.5, 2.5], [1.5, 3.5], [3.5, 5.5], [4.5, 6.5]]
-    result = resample("in.npy", "--input-spacing", "3,1", "--spacing", "6,99", "--type", "u8")
-    assert np.array(result.dataobj).tolist() == [[2], [4]]
+    result = resample("in.npy", "--input-spacing", "3,1", "--spacing", "6,2", "--type", "u8")
+    assert result.get_fdata().tolist() == [[2], [4]]
     assert np.allclose(result.affine[:2, 3], [1.5, 0.5])
 
 
@@ -71,6 +81,7 @@ def test_arrays_have_x_last_and_a_spacing_of_one():
         ("--spacing 1 --input-spacing x", "--input-spacing needs positive numbers", 2),
         ("--spacing 1 --interpolation cubic", "linear or nearest", 2),
         ("--spacing 1,1", "--spacing has 2 values, and in.npy has 3 axes", 1),
+        ("--spacing 1000", "measures only 9 along x", 1),
         ("--spacing 1e-4", "the limit of 2^35 voxels", 1),
     ],
 )

@@ -30,7 +30,7 @@ static bool parse(int argc, char **argv, request *asked) {
     };
     if (!job_parse(&asked->job, "lut", argc, argv, usage, options))
         return false;
-    if (method && !strcasecmp(method, "trilinear"))
+    if (method && (!strcasecmp(method, "trilinear") || !strcasecmp(method, "linear")))
         asked->params.interpolation = IMCL_LINEAR;
     else if (method && strcasecmp(method, "tetrahedral") != 0)
         return FAIL("--interpolation needs tetrahedral or trilinear, not \"%s\"", method);

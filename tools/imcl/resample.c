@@ -68,6 +68,10 @@ static bool plan_grid(request *asked, imcl_layout *grid) {
         voxels *= after;
         if (voxels > MAX_VOXELS)
             return FAIL("this spacing gives more than the limit of 2^35 voxels");
+        // A single slice may well be thinner than the new voxel.
+        if (grid->spacing[axis] > before * old->spacing[axis] * (before > 1 ? 2 : 1e6))
+            return FAIL("%s measures only %g along %c; --spacing is in the file's own units",
+                        asked->job.path, before * old->spacing[axis], "xyz"[axis]);
         grid->size[axis] = (int64_t)after;
         asked->transform.offset[axis] =
             ((before - 1) * old->spacing[axis] - (after - 1) * grid->spacing[axis]) / 2;

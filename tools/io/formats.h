@@ -56,7 +56,8 @@ bool nii_write(const volume *image, stream *file);
 void *nii_copy_header(const void *header);
 bool nii_headers_overlay(const void *first, const void *second);
 // The new grid's steps and first voxel are in the old one's indices.
-void nii_regrid_header(void *header, const double steps[3], const double first[3]);
+void nii_regrid_header(void *header, const double spacing[3], const double steps[3],
+                       const double first[3]);
 void nii_release_header(void *header);
 
 bool preview_write(const volume *image, stream *file);

@@ -56,11 +56,15 @@ static bool read_header(stream *file, nifti_image **header, double spacing[3], l
             FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path));
 }
 
+static double step_along(const nifti_dmat44 *transform, int axis) {
+    return hypot(hypot(transform->m[0][axis], transform->m[1][axis]), transform->m[2][axis]);
+}
+
 // Where the sform is the only transform, it and pixdim both claim to give the voxel size.
 static void doubt_spacing(const nifti_image *header, const double stored[3], volume *image) {
     const nifti_dmat44 *sform = &header->sto_xyz;
     for (int axis = 0; axis < 3; axis++) {
-        const double step = hypot(hypot(sform->m[0][axis], sform->m[1][axis]), sform->m[2][axis]);
+        const double step = step_along(sform, axis);
         if (image->layout.size[axis] == 1)
             continue;
         if (!(stored[axis] > 0 && isfinite(stored[axis])))
@@ -168,7 +172,7 @@ bool nii_headers_overlay(const void *first, const void *second) {
     double step = INFINITY;
     for (int axis = 0; a && axis < 3; axis++)
         if (axis < header->dim[0] && header->dim[axis + 1] > 1)
-            step = fmin(step, hypot(hypot(a->m[0][axis], a->m[1][axis]), a->m[2][axis]));
+            step = fmin(step, step_along(a, axis));
     for (int corner = 0; a && b && corner < 8; corner++)
         if (apart_at_corner(a, b, header->dim, corner) > step / 2)
             return false;
@@ -184,15 +188,22 @@ static void regrid(nifti_dmat44 *transform, const double steps[3], const double 
     }
 }
 
-void nii_regrid_header(void *header, const double steps[3], const double first[3]) {
+void nii_regrid_header(void *header, const double spacing[3], const double steps[3],
+                       const double first[3]) {
     nifti_image *own = header;
     regrid(&own->sto_xyz, steps, first);
     regrid(&own->qto_xyz, steps, first);
     own->qoffset_x = own->qto_xyz.m[0][3];
     own->qoffset_y = own->qto_xyz.m[1][3];
     own->qoffset_z = own->qto_xyz.m[2][3];
-    for (int axis = 0; axis < 3; axis++)
-        own->pixdim[axis + 1] *= steps[axis];
+    // pixdim is part of a qform. Without one, it may have been wrong, and need only agree now.
+    for (int axis = 0; axis < 3; axis++) {
+        const double step = own->sform_code ? step_along(&own->sto_xyz, axis) : 0;
+        if (own->qform_code)
+            own->pixdim[axis + 1] *= steps[axis];
+        else
+            own->pixdim[axis + 1] = step > 0 ? step : spacing[axis];
+    }
     // These tell when each of the old slices was taken.
     own->slice_code = 0;
     own->slice_start = own->slice_end = 0;

@@ -91,7 +91,7 @@ bool volume_create_on_grid(const volume *model, const imcl_layout *grid, const d
         image->origin[axis] = model->origin[axis] + offset[axis];
     }
     if (image->nifti_header)
-        nii_regrid_header(image->nifti_header, steps, first);
+        nii_regrid_header(image->nifti_header, grid->spacing, steps, first);
     return true;
 }
 

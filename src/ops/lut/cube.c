@@ -105,8 +105,6 @@ static imcl_status read_line(parser *file, imcl_text line) {
     const imcl_text word = imcl_take_word(&rest);
     if (!imcl_text_length(word) || imcl_word_is(word, "TITLE"))
         return IMCL_OK;
-    if (memchr(word.next, 0, imcl_text_length(word)))
-        return FAIL_AT(file, file->line, "%s", "this is not plain text; save it as ASCII or UTF-8");
     if (*word.next >= '+' && *word.next <= '9')
         return read_row(file, line);
     for (keyword key = 0; key < KEYWORDS; key++)
@@ -119,6 +117,17 @@ static imcl_status read_line(parser *file, imcl_text line) {
                        imcl_quote_word(word).text);
     return FAIL_AT(file, file->line, "\"%s\" is neither a keyword nor a finite number",
                    imcl_quote_word(word).text);
+}
+
+// An editor does not show these causes.
+static imcl_status explain(const parser *file, imcl_text line, imcl_status status) {
+    for (; status == IMCL_ERROR_FILE && line.next < line.end && *line.next != '#'; line.next++)
+        if (*line.next == 0 || *line.next & 0x80)
+            imcl_error_set(
+                "%s: line %ld: this is not plain ASCII; is the file UTF-16, or is there a "
+                "no-break space?",
+                file->name, file->line);
+    return status;
 }
 
 // A stage takes its own range. The first stage takes the domain too, which must then agree.
@@ -190,7 +199,8 @@ static imcl_status parse(parser *file, imcl_table *tables[4], imcl_lut **lut) {
         file->rest.next += 3;
     while (imcl_text_length(file->rest)) {
         file->line++;
-        IMCL_TRY(read_line(file, imcl_take_line(&file->rest)));
+        const imcl_text line = imcl_take_line(&file->rest);
+        IMCL_TRY(explain(file, line, read_line(file, line)));
     }
     IMCL_TRY(check_whole(file));
     for (int c = 0; c < 3 && file->lines[CURVE_SIZE]; c++)

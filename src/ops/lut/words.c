@@ -26,7 +26,9 @@ imcl_text imcl_take_word(imcl_text *line) {
     while (line->next < line->end && is_blank(*line->next))
         line->next++;
     const char *first = line->next;
-    while (line->next < line->end && !is_blank(*line->next) && *line->next != '#')
+    // Microsoft's C writes infinity as 1.#INF, which is no 1 and a comment.
+    while (line->next < line->end && !is_blank(*line->next) &&
+           (*line->next != '#' || (line->next > first && line->next[-1] == '.')))
         line->next++;
     return (imcl_text){first, line->next};
 }

@@ -23,16 +23,28 @@ static imcl_status check(const lookup *job, const imcl_image *output) {
     return imcl_check_computable("lookup", "output", output);
 }
 
-static void define_table(imcl_defines *defines, const imcl_table *table) {
+static void define_table(imcl_defines *defines, const imcl_table *table,
+                         const imcl_lookup_plan *plan) {
+    imcl_define(defines, "HAS_FACES", plan->has_faces);
     imcl_define(defines, "AXES", table->layout.axes);
     imcl_define(defines, "CHANNELS", table->layout.channels);
 }
 
-static imcl_status refresh_cells(const lookup *job, imcl_table_copy *copy, size_t bytes) {
-    if (!copy->cells)
-        IMCL_TRY(imcl_context_allocate(job->context, 0, bytes, &copy->cells));
+static imcl_status refresh_cells(const lookup *job, const imcl_lookup_plan *plan,
+                                 imcl_table_copy *copy) {
+    const size_t bytes = plan->cell_bytes;
+    if (!copy->cells || copy->cell_bytes != bytes) {
+        cl_mem cells = NULL;
+        imcl_table_copy_drop_cells(copy);
+        IMCL_TRY(imcl_context_allocate(job->context, 0, bytes, &cells));
+        copy->cells = cells;
+        copy->cell_bytes = bytes;
+        copy->has_fresh_cells = false;
+    }
+    if (copy->has_fresh_cells)
+        return IMCL_OK;
     imcl_defines defines = {""};
-    define_table(&defines, job->table);
+    define_table(&defines, job->table, plan);
     const imcl_kernel kernel = {"#include \"imcl/table/cells.cl\"", defines.text, "gather_cells"};
     const uint32_t quads = (uint32_t)(bytes / sizeof(cl_float4));
     const imcl_arg args[] = {imcl_arg_table(job->table), imcl_arg_buffer(copy->cells),
@@ -79,22 +91,21 @@ static imcl_status launch_sorted(const lookup *job, const imcl_lookup_plan *plan
     return IMCL_OK;
 }
 
-static imcl_status launch(const lookup *job, imcl_image *output, uint64_t extra_bytes) {
+static imcl_status launch_with(const lookup *job, imcl_table_copy *copy, imcl_image *output,
+                               uint64_t extra_bytes) {
     const int64_t points = imcl_layout_pixels(&job->points->layout);
-    imcl_table_copy *copy = NULL;
-    IMCL_TRY(imcl_table_copy_on(job->context, job->table, &copy));
     const imcl_lookup_plan plan =
         imcl_plan_lookup(job->context, job->table, copy, points, extra_bytes);
     copy->lookups += job->context->prepare_depth ? 0 : (uint64_t)points;
-    if (plan.cell_bytes && !copy->has_fresh_cells)
-        IMCL_TRY(refresh_cells(job, copy, plan.cell_bytes));
+    if (plan.cell_bytes)
+        IMCL_TRY(refresh_cells(job, &plan, copy));
 
     imcl_batches batches = imcl_plan_batches(output, job->points, plan.batch);
-    define_table(&batches.defines, job->table);
+    define_table(&batches.defines, job->table, &plan);
     imcl_define_type(&batches.defines, "POINT", job->points->layout.type);
     imcl_define(&batches.defines, "HAS_CELLS", plan.cell_bytes > 0);
     const imcl_arg args[LOOKUP_ARGS] = {imcl_arg_table(job->table),
-                                        imcl_arg_buffer(copy->cells),
+                                        imcl_arg_buffer(plan.cell_bytes ? copy->cells : NULL),
                                         imcl_arg_image(job->points, IMCL_READ),
                                         imcl_arg_image(output, IMCL_DISCARD),
                                         imcl_arg_i64(0),
@@ -104,6 +115,15 @@ static imcl_status launch(const lookup *job, imcl_image *output, uint64_t extra_
     const imcl_kernel kernel = {"#include \"imcl/table/lookup.cl\"", batches.defines.text,
                                 "look_up_points"};
     return imcl_launch_batches(output, &batches, &kernel, args, LOOKUP_ARGS);
+}
+
+static imcl_status launch(const lookup *job, imcl_image *output, uint64_t extra_bytes) {
+    imcl_table_copy *copy = NULL;
+    IMCL_TRY(imcl_table_copy_on(job->context, job->table, &copy));
+    copy->is_in_use = true;
+    const imcl_status status = launch_with(job, copy, output, extra_bytes);
+    copy->is_in_use = false;
+    return status;
 }
 
 static imcl_status launch_within(const lookup *job, imcl_image *output, uint64_t extra_bytes) {

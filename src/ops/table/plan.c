@@ -1,20 +1,28 @@
 #include "ops/table/plan.h"
 #include "ops/tuning.h"
 
-enum { DEVICE_SHARE = 8, MOST_SORTED_POINTS = 1 << 28, FEWEST_BINS = 8 };
+enum { DEVICE_SHARE = 8, MOST_SORTED_POINTS = 1 << 28, CACHED_BINS = 3, FEWEST_BINS = 8 };
 // Sorting pays once its points outnumber the pieces of this size that memory is read in.
 enum { PIECE_BYTES = 32 };
 
-// Cells are made once the lookups since the last change would have paid for them.
-static size_t plan_cells(const imcl_context *context, const imcl_table *table,
-                         const imcl_table_copy *copy, int64_t points, int64_t budget) {
-    const int64_t bytes = (table->nodes * table->layout.channels * 4) << table->layout.axes;
-    const bool pays = copy->lookups + (uint64_t)points >= (uint64_t)table->nodes / 2;
-    const bool fits = bytes <= imcl_min(budget, INT64_C(1) << 35) &&
-                      (uint64_t)bytes <= context->device.max_buffer_bytes;
-    return imcl_tuning_for(context).bin_bytes && table->layout.axes > 1 && pays && fits
-               ? (size_t)bytes
-               : 0;
+// Cells are made once the lookups since the last change would have paid for them. Faces take their
+// place if only those fit the memory or the cache.
+static void plan_cells(const imcl_context *context, const imcl_table *table,
+                       const imcl_table_copy *copy, int64_t points, int64_t budget,
+                       imcl_lookup_plan *plan) {
+    const int64_t cache = (int64_t)imcl_tuning_for(context).bin_bytes * CACHED_BINS;
+    if (!cache || table->layout.axes == 1 ||
+        copy->lookups + (uint64_t)points < (uint64_t)table->nodes / 2)
+        return;
+    const int64_t most =
+        imcl_min(imcl_min(budget, INT64_C(1) << 35), (int64_t)context->device.max_buffer_bytes);
+    const int64_t whole = (table->nodes * table->layout.channels * 4) << table->layout.axes;
+    const bool has_faces =
+        table->layout.axes == 3 && (whole > most || (whole > cache && whole <= 3 * cache));
+    if (whole >> has_faces <= most) {
+        plan->cell_bytes = (size_t)(whole >> has_faces);
+        plan->has_faces = has_faces;
+    }
 }
 
 static void plan_sorting(const imcl_context *context, const imcl_table *table, int64_t bytes,
@@ -56,8 +64,8 @@ imcl_lookup_plan imcl_plan_lookup(const imcl_context *context, const imcl_table 
                                   uint64_t extra_bytes) {
     const uint64_t share = context->device.memory_bytes / DEVICE_SHARE;
     const int64_t budget = (int64_t)(extra_bytes < share ? extra_bytes : share);
-    imcl_lookup_plan plan = {.cell_bytes = plan_cells(context, table, copy, points, budget),
-                             .batch = imcl_tuning_for(context).lookup_batch};
+    imcl_lookup_plan plan = {.batch = imcl_tuning_for(context).lookup_batch};
+    plan_cells(context, table, copy, points, budget, &plan);
     const int64_t bytes =
         plan.cell_bytes ? (int64_t)plan.cell_bytes : table->nodes * copy->grid.node_floats * 4;
     plan_sorting(context, table, bytes, points, budget - (int64_t)plan.cell_bytes, &plan);

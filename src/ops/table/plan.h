@@ -9,6 +9,7 @@ enum { IMCL_SORTED, IMCL_RESULTS, IMCL_SLOTS, IMCL_STARTS, IMCL_SORTING_BUFFERS 
 
 typedef struct imcl_lookup_plan {
     size_t cell_bytes; // 0 to read the table as it is
+    bool has_faces;
     int batch;
 
     // 0 to take the points as they come; else the most to sort at once, as whole tiles.

@@ -12,7 +12,7 @@
 typedef struct imcl_index_map {
     cl_long rows[3][4];
     cl_uint finer[3][4];
-    cl_float scale[3];
+    cl_float spacing[3], per_spacing[3];
     cl_float fill;
     cl_int fills_outside;
 } imcl_index_map;
@@ -94,7 +94,8 @@ static imcl_status map_field(resampling *job) {
         if (!(input->spacing[axis] > 1e-30 && input->spacing[axis] < 1e30))
             return IMCL_FAIL(IMCL_ERROR_LIMIT, "resample: a spacing of %g is beyond f32 positions",
                              input->spacing[axis]);
-        job->map.scale[axis] = (float)(1 / input->spacing[axis]);
+        job->map.spacing[axis] = (float)input->spacing[axis];
+        job->map.per_spacing[axis] = (float)(1 / input->spacing[axis]);
     }
     return IMCL_OK;
 }
@@ -103,13 +104,13 @@ static imcl_status launch(const void *data, imcl_image *output) {
     const resampling *job = data;
     imcl_context *context = imcl_image_context(output);
     const imcl_layout input = imcl_image_device_layout(job->input);
-    const imcl_span span = imcl_layout_span(&input);
+    const int64_t end = imcl_image_device_offset(job->input) + imcl_layout_span(&input).end;
     const int64_t *size = output->layout.size;
-    const int rows = size[1] > 1 ? imcl_tuning_for(context).resample_rows : 1;
+    const int rows = imcl_tuning_for(context).resample_rows;
     imcl_defines defines = {""};
     imcl_define_type(&defines, "INPUT", input.type);
     imcl_define_type(&defines, "OUTPUT", output->layout.type);
-    imcl_define_type(&defines, "OFFSET", span.end - span.first <= INT32_MAX ? IMCL_I32 : IMCL_I64);
+    imcl_define_type(&defines, "OFFSET", end <= UINT32_MAX ? IMCL_U32 : IMCL_U64);
     imcl_define_index(&defines, imcl_layout_pixels(&output->layout));
     imcl_define(&defines, "AXES", input.axes);
     imcl_define(&defines, "ROWS", rows);
