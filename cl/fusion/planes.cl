@@ -3,6 +3,8 @@
 // A level has the frames' weights, then each frame's channels. Under alpha the colours are
 // multiplied by it, so that a pixel which does not count reaches no coarser one. A level's result
 // replaces its first weights, and has spare planes before them if they are too few.
+//
+// A read past a row's end may race with another item's write. What it gives is always dropped.
 #ifndef IMCL_FUSION_PLANES_CL
 #define IMCL_FUSION_PLANES_CL
 

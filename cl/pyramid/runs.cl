@@ -11,10 +11,16 @@
         type all[CHANNELS * RUN];                                                                  \
     }
 
-// A GPU needs the alignment for one wide access. A CPU does not, and its buffers may lack it.
+// A GPU takes wide words only from rows of whole, aligned spans. A CPU takes them from any, up to
+// the last run, which it goes through in a plain loop.
 #if SPAN == 4
+#define IS_WIDE(image, x) (image.order != SCATTERED)
+#define FOR_RUN(i) UNROLLED (i, RUN)
 #define PACKED(type, at) (*(global RUN_OF(type) *)(at))
 #else
+#define IS_WIDE(image, x)                                                                          \
+    (image.order == PADDED || (image.order != SCATTERED && x + RUN <= image.width))
+#define FOR_RUN(i) _Pragma("nounroll") for (int i = 0; i < RUN; i++)
 #define PACKED(type, at)                                                                           \
     (((global struct __attribute__((packed)) { RUN_OF(type) run; } *)(at))->run)
 #endif
@@ -35,13 +41,16 @@ IMCL_INLINE RUN_TYPE NAMED(load)(const global uchar *at, int type) {
 }
 
 IMCL_INLINE void NAMED(read)(sheet image, int x, int y, RUN_TYPE *channels) {
-    SAMPLES(float) parts;
-    if (image.order == SCATTERED) {
-#define GATHERED(i) read_sample(image, mirror(x + i, image.width), y, c)
+    if (!IS_WIDE(image, x)) {
+        SAMPLES(float) gathered;
+        FOR_RUN (i)
+            FOR_CHANNELS (c, image)
+                gathered.all[c * RUN + i] = read_sample(image, mirror(x + i, image.width), y, c);
         FOR_CHANNELS (c, image)
-            channels[c] = (RUN_TYPE)(EACH(RUN, GATHERED));
+            channels[c] = gathered.runs[c];
         return;
     }
+    SAMPLES(float) parts;
     FOR_CHANNELS (c, image)
         channels[c] = parts.runs[c] = NAMED(load)(NAMED(part_of)(image, x, y, c), image.type);
     if (image.order == INTERLEAVED) {
@@ -73,8 +82,8 @@ IMCL_INLINE void NAMED(write)(sheet image, int x, int y, const RUN_TYPE *channel
     SAMPLES(uint) bits;
     FOR_CHANNELS (c, image)
         bits.runs[c] = NAMED(bits_of)(channels[c], image.type);
-    if (image.order == SCATTERED) {
-        UNROLLED (i, RUN)
+    if (!IS_WIDE(image, x)) {
+        FOR_RUN (i)
             FOR_CHANNELS (c, image)
                 if (x + i < image.width)
                     write_bits(image, x + i, y, c, bits.all[c * RUN + i]);

@@ -6,9 +6,8 @@
 #include "imcl/common/convert.cl"
 #include "imcl/pyramid/span.cl"
 
-// These and sheet_view are also in src/ops/pyramid/sheet.h. Unless a sheet is scattered, its rows
-// are made of whole, aligned spans. A padded one is planar, and may be read a span outside its
-// rows.
+// These and sheet_view are also in src/ops/pyramid/sheet.h. A padded sheet is planar, has rows of
+// whole, aligned spans, and may be read a span outside them.
 enum { TYPE_U8, TYPE_U16, TYPE_I16, TYPE_F32, TYPE_MIXED };
 enum { SCATTERED, INTERLEAVED, PLANAR, PADDED };
 

@@ -2,6 +2,7 @@
 #include "imcl/kernel.h"
 #include "ops/check.h"
 #include "ops/defines.h"
+#include "ops/detach.h"
 #include "ops/tuning.h"
 
 static imcl_status check(const imcl_image *input, const imcl_image *output) {
@@ -13,7 +14,8 @@ static imcl_status check(const imcl_image *input, const imcl_image *output) {
     return imcl_check_computable("convert", "output", output);
 }
 
-static imcl_status launch(imcl_image *input, imcl_image *output) {
+static imcl_status launch(const void *source, imcl_image *output) {
+    imcl_image *input = *(imcl_image *const *)source;
     imcl_context *context = imcl_image_context(input);
     imcl_type from = input->layout.type, to = output->layout.type;
     if (from == to)
@@ -31,16 +33,7 @@ static imcl_status launch(imcl_image *input, imcl_image *output) {
 
 static imcl_status run(imcl_image *input, imcl_image *output) {
     IMCL_TRY(check(input, output));
-    if (!imcl_images_overlap(input, output))
-        return launch(input, output);
-
-    imcl_image *copy = NULL;
-    IMCL_TRY(imcl_scratch_image(imcl_image_context(input), &input->layout, &copy));
-    imcl_status status = launch(input, copy);
-    if (status == IMCL_OK)
-        status = launch(copy, output);
-    imcl_image_release(copy);
-    return status;
+    return imcl_write_apart(imcl_images_overlap(input, output), output, launch, &input);
 }
 
 imcl_status imcl_convert(imcl_image *input, imcl_image *output) {

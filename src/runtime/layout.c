@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_BYTES (sizeof(size_t) >= 8 ? 0x1p52 : 0x1p31)
@@ -192,20 +193,19 @@ static void copy_value(char *to, const char *from, size_t size) {
 }
 
 static void copy_strided_row(const imcl_layout *from_layout, const char *from,
-                             const imcl_layout *to_layout, char *to) {
+                             const imcl_layout *to_layout, char *to, int64_t first, int64_t end) {
     const size_t size = imcl_type_size(from_layout->type);
-    const int64_t width = from_layout->size[0];
     const int64_t from_step = from_layout->stride[0], to_step = to_layout->stride[0];
     for (int channel = 0; channel < from_layout->channels; channel++) {
         const char *source = from + channel * from_layout->channel_stride;
         char *target = to + channel * to_layout->channel_stride;
-        for (int64_t x = 0; x < width; x++)
+        for (int64_t x = first; x < end; x++)
             copy_value(target + x * to_step, source + x * from_step, size);
     }
 }
 
-void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
-                      const imcl_layout *to_layout, void *to) {
+static void copy_columns(const imcl_layout *from_layout, const void *from,
+                         const imcl_layout *to_layout, void *to, int64_t first, int64_t end) {
     const size_t row_bytes = (size_t)imcl_layout_packed(from_layout).stride[1];
     const bool whole_rows = has_packed_pixels(from_layout) && is_packed_along(from_layout, 0) &&
                             has_packed_pixels(to_layout) && is_packed_along(to_layout, 0);
@@ -217,7 +217,21 @@ void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
             if (whole_rows)
                 memmove(target, source, row_bytes);
             else
-                copy_strided_row(from_layout, source, to_layout, target);
+                copy_strided_row(from_layout, source, to_layout, target, first, end);
         }
     }
+}
+
+static bool is_transposed(const imcl_layout *layout) {
+    return llabs(layout->stride[0]) > llabs(layout->stride[1]) && !is_packed_along(layout, 0);
+}
+
+// A transposed image goes in strips, whose cache lines then last from one row to the next.
+void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
+                      const imcl_layout *to_layout, void *to) {
+    const int64_t width = from_layout->size[0];
+    const int64_t strip = is_transposed(from_layout) || is_transposed(to_layout) ? 64 : width;
+    for (int64_t first = 0; first < width; first += strip)
+        copy_columns(from_layout, from, to_layout, to, first,
+                     first + strip < width ? first + strip : width);
 }

@@ -45,11 +45,17 @@ static void plan_start(imcl_fusion_plan *plan, int frames, unsigned compute_unit
 // With many frames, a team in a small group would be mostly borders.
 static imcl_tuning tuning_for_frames(const imcl_context *context, int frames) {
     imcl_tuning tuning = imcl_tuning_for(context);
-    if (tuning.start_cells < frames * FEWEST_LANES) {
-        tuning.block_group = tuning.tile_group;
-        tuning.start_cells = (int)imcl_max(tuning.start_cells, tuning.tile_group);
-        tuning.tile_blocks = (int)imcl_max(tuning.tile_blocks, tuning.tile_group);
-    }
+    if (tuning.start_cells >= frames * FEWEST_LANES)
+        return tuning;
+    // Only a CPU's lone item can keep more cells than its group has items without slowing down.
+    const size_t meeting_bytes =
+        (size_t)(2 * tuning.row_span + 2 * (IMCL_SHEET_CHANNELS + 1)) * sizeof(cl_float);
+    const int most =
+        imcl_halve_to_fit(2 * tuning.start_cells, meeting_bytes, context->device.local_bytes);
+    tuning.block_group = tuning.tile_group;
+    tuning.start_cells =
+        (int)imcl_max(tuning.start_cells, tuning.tile_group > 1 ? tuning.tile_group : most);
+    tuning.tile_blocks = (int)imcl_max(tuning.tile_blocks, tuning.tile_group);
     return tuning;
 }
 

@@ -57,10 +57,10 @@ static imcl_status check(const step *job) {
 }
 
 // An item takes all channels only if it can read them as wide words.
-static int channels_per_item(const imcl_image *fine, int run) {
+static int channels_per_item(const imcl_image *fine, int span) {
     const int channels = fine->layout.channels;
     const bool takes_all = channels <= IMCL_SHEET_CHANNELS &&
-                           imcl_sheet_of(fine, channels, run).order == IMCL_INTERLEAVED;
+                           imcl_sheet_of(fine, channels, span, false).order == IMCL_INTERLEAVED;
     return takes_all ? channels : 1;
 }
 
@@ -70,9 +70,9 @@ static imcl_status launch(const step *job, imcl_image *output) {
     const imcl_layout *layout = &job->fine->layout;
     const int channels = channels_per_item(job->fine, tuning.row_span);
     imcl_image *coarse = job->sign ? job->coarse : output;
-    const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, tuning.row_span),
-                                 imcl_sheet_of(coarse, channels, tuning.row_span / 2),
-                                 imcl_sheet_of(output, channels, tuning.row_span)};
+    const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, tuning.row_span, false),
+                                 imcl_sheet_of(coarse, channels, tuning.row_span, true),
+                                 imcl_sheet_of(output, channels, tuning.row_span, false)};
     imcl_defines defines = imcl_sheet_defines(&tuning, channels);
     imcl_define_sheet(&defines, "FINE", &sheets[0]);
     imcl_define_sheet(&defines, "COARSE", &sheets[1]);

@@ -47,7 +47,9 @@ static imcl_sheet_type sheet_type(imcl_type type) {
     }
 }
 
-imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int run) {
+imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool is_halved) {
+    enum { GPU_SPAN = 4 };
+    const int run = span == GPU_SPAN ? span >> is_halved : 1;
     if (!image)
         return (imcl_sheet){0};
     const imcl_layout layout = imcl_image_device_layout(image);

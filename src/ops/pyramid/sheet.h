@@ -37,9 +37,9 @@ typedef struct imcl_sheet {
 imcl_status imcl_check_sheet(const char *operation, const char *role, const imcl_image *image,
                              bool may_be_signed);
 
-// For a kernel that takes `channels` of the image's channels, and `run` pixels, at a time.
+// For a kernel that takes `channels` of the image's channels, and a span or half of one, at a time.
 // NULL stands for an image that is not used.
-imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int run);
+imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool is_halved);
 
 // NAME_TYPE and NAME_ORDER.
 void imcl_define_sheet(imcl_defines *defines, const char *name, const imcl_sheet *sheet);
