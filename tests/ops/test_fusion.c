@@ -32,10 +32,9 @@ static void check_sizes(imcl_context *context) {
                    2 + (int)random_below(&seed, 4));
 }
 
+// A CPU's shapes are not forced on a GPU, which would reserve their large stacks for all its lanes.
 static void any_size_matches_the_reference(void **state) {
-    imcl_context *context = shaped_context(*state, IMCL_SHAPES_CPU);
-    check_sizes(context);
-    imcl_context_release(context);
+    check_sizes(*state);
 }
 
 static void so_it_does_with_a_gpus_shapes(void **state) {
