@@ -3,7 +3,10 @@
 
 #include "imcl/status.h"
 
-#ifdef __GNUC__
+#ifdef __MINGW32__ // where "printf" would mean Microsoft's, which lacks %zu
+#include <stdio.h>
+#define IMCL_PRINTF(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#elif defined(__GNUC__)
 #define IMCL_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define IMCL_PRINTF(text, first)

@@ -1,8 +1,8 @@
 #include "ops/pyramid/sheet.h"
 #include "ops/check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // A stride along a single pixel is never used, and may be anything.
 static int64_t used_stride(int64_t stride, int64_t count) {
@@ -70,10 +70,9 @@ imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool i
 
 void imcl_define_sheet(imcl_defines *defines, const char *name, const imcl_sheet *sheet) {
     char full[32];
-    char *suffix = stpcpy(full, name);
-    stpcpy(suffix, "_TYPE");
+    snprintf(full, sizeof full, "%s_TYPE", name);
     imcl_define(defines, full, (int)sheet->type);
-    stpcpy(suffix, "_ORDER");
+    snprintf(full, sizeof full, "%s_ORDER", name);
     imcl_define(defines, full, (int)sheet->order);
 }
 
