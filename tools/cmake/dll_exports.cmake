@@ -1,0 +1,15 @@
+# Lists the headers' functions as the DLL's exports. With __declspec(dllexport) the static library
+# would need objects of its own, and its users a define.
+file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/imcl/*.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(exports "EXPORTS\n")
+foreach(header IN LISTS headers)
+  file(READ "${header}" text)
+  string(REGEX MATCHALL "\nIMCL_API [^(]+" declarations "${text}")
+  foreach(declaration IN LISTS declarations)
+    string(REGEX MATCH "[a-z0-9_]+$" name "${declaration}")
+    string(APPEND exports "${name}\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/imcl.def" CONTENT "${exports}")
+target_sources(imcl_shared PRIVATE "${PROJECT_BINARY_DIR}/imcl.def")
