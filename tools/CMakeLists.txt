@@ -21,10 +21,14 @@ add_executable(imcl_command ${sources})
 set_target_properties(imcl_command PROPERTIES OUTPUT_NAME imcl)
 target_link_libraries(imcl_command PRIVATE imcl_io)
 
+file(GLOB sources CONFIGURE_DEPENDS cl-bench/cases/*.c)
+add_library(imcl_cases STATIC ${sources})
+target_link_libraries(imcl_cases PUBLIC imcl_io imcl_reference)
+
 file(GLOB sources CONFIGURE_DEPENDS cl-bench/*.c)
 add_library(imcl_bench OBJECT ${sources})
 target_include_directories(imcl_bench SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
-target_link_libraries(imcl_bench PUBLIC imcl_io imcl_reference "${CLBLAST_LIBRARY}")
+target_link_libraries(imcl_bench PUBLIC imcl_cases "${CLBLAST_LIBRARY}")
 add_executable(cl-bench)
 target_link_libraries(cl-bench PRIVATE imcl_bench)
 

@@ -19,7 +19,7 @@
 #define IMCL_JOIN_EXPANDED(a, b) a##b
 #define IMCL_JOIN(a, b) IMCL_JOIN_EXPANDED(a, b)
 
-// What the host passes beside the buffer: device_view in src/runtime/launch.c.
+// What the host passes beside the buffer: device_view in src/runtime/parameters.c.
 typedef struct {
     long offset, stride[3], channel_stride, size[3], channels;
 } imcl_view;

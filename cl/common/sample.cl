@@ -3,7 +3,7 @@
 #ifndef IMCL_COMMON_SAMPLE_CL
 #define IMCL_COMMON_SAMPLE_CL
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 #include "imcl/common/image.cl"
 #define IMCL_GLOBAL global
 #define IMCL_UNROLLED _Pragma("unroll")
@@ -106,7 +106,7 @@ IMCL_INLINE unsigned imcl_corner(const imcl_grid_view *grid, const imcl_cell *ce
 
 IMCL_INLINE void imcl_read_node(const imcl_grid_view *grid, const IMCL_GLOBAL float *nodes,
                                 unsigned node, float values[4]) {
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
     if (grid->node_floats == 4) {
         vstore4(((const global float4 *)nodes)[node], 0, values);
         return;

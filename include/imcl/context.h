@@ -9,7 +9,7 @@ typedef struct imcl_context imcl_context;
 typedef enum imcl_log_level {
     IMCL_LOG_DEBUG,   // scratch allocations
     IMCL_LOG_INFO,    // the chosen device, each program built
-    IMCL_LOG_WARNING, // the whole log of a failed build, a work-group size that was refused
+    IMCL_LOG_WARNING, // the whole log of a failed build, a refused work-group size, cache trouble
 } imcl_log_level;
 
 // Runs on the thread of the call that logs. It must not call imcl.
@@ -26,6 +26,11 @@ typedef struct imcl_context_params {
     void *log_user;
     bool profile; // time every kernel: see profile.h
 
+    // Where to keep compiled programs for later processes, or NULL. The folder is made on demand.
+    // Past `cache_bytes`, those that were used longest ago go.
+    const char *cache_folder;
+    uint64_t cache_bytes;
+
     // These make the device seem smaller or different, to force any code path on it.
     bool allow_fp64;
     imcl_shapes shapes;
@@ -36,8 +41,8 @@ typedef struct imcl_context_params {
 
 #define IMCL_CONTEXT_DEFAULTS                                                                      \
     {                                                                                              \
-        sizeof(imcl_context_params), NULL, NULL, NULL, false, true, IMCL_SHAPES_AUTO, SIZE_MAX,    \
-            SIZE_MAX, UINT64_MAX                                                                   \
+        sizeof(imcl_context_params), NULL, NULL, NULL, false, NULL, UINT64_C(1) << 28, true,       \
+            IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX                                       \
     }
 
 IMCL_API imcl_status imcl_context_create(const imcl_context_params *params, imcl_context **context);
@@ -47,7 +52,8 @@ IMCL_API imcl_status imcl_context_create(const imcl_context_params *params, imcl
 IMCL_API imcl_status imcl_context_adopt(cl_command_queue queue, const imcl_context_params *params,
                                         imcl_context **context);
 
-// The context lives on until its last image is released. NULL is allowed.
+// The context lives on until its last image is released, and then waits for its queue. NULL is
+// allowed.
 IMCL_API void imcl_context_release(imcl_context *context);
 
 // The device's facts, lowered by the params.
@@ -69,7 +75,8 @@ typedef struct imcl_usage {
     uint64_t allocations;    // device buffers allocated so far
     uint64_t uploaded_bytes; // copied to the device so far
     uint64_t downloaded_bytes;
-    uint64_t programs; // built so far
+    uint64_t programs;           // built so far
+    uint64_t programs_from_disk; // of those
     double build_seconds;
 } imcl_usage;
 

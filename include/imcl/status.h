@@ -17,6 +17,7 @@ typedef enum imcl_status {
     IMCL_ERROR_OVERFLOW,    // a result does not fit the output's type
     IMCL_ERROR_NOT_FINITE,  // an earlier operation met a NaN or an infinity that it cannot take
     IMCL_ERROR_FILE,        // a file cannot be read, or is malformed
+    IMCL_ERROR_FORKED,      // this process was forked from one that had used OpenCL through imcl
 } imcl_status;
 
 // The cause of this thread's latest failure, with its values; "" before the first.

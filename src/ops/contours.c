@@ -116,7 +116,7 @@ static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
     made->point_count = job->point_count;
     made->points = imcl_allocate_result(bytes);
     return made->points ? imcl_fetch(job->context, points, bytes, made->points)
-                        : IMCL_FAIL_HOST_MEMORY();
+                        : IMCL_FAIL_HOST_MEMORY(bytes);
 }
 
 static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
@@ -133,7 +133,7 @@ static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
     made->count = job->context->prepare_depth ? 0 : found.count;
     made->heads = malloc(bytes);
     return made->heads ? imcl_fetch(job->context, heads, bytes, made->heads)
-                       : IMCL_FAIL_HOST_MEMORY();
+                       : IMCL_FAIL_HOST_MEMORY(bytes);
 }
 
 static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours *made) {
@@ -160,7 +160,7 @@ imcl_status imcl_find_contours(imcl_image *labels, imcl_contours **contours,
     IMCL_TRY(imcl_params_merge("contours", params, &chosen));
     imcl_contours *made = calloc(1, sizeof *made);
     if (!made)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made);
     contours_job job = {.context = imcl_image_context(labels), .labels = labels};
     imcl_call_begin(job.context, IMCL_CALL_RUN);
     const imcl_status status = imcl_call_end(job.context, run(&job, chosen.kind, made));

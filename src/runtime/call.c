@@ -4,6 +4,8 @@
 #include "runtime/staging.h"
 
 void imcl_call_begin(imcl_context *context, imcl_call_mode mode) {
+    if (!context || imcl_is_forked())
+        return;
     imcl_context_retain(context);
     imcl_context_lock(context);
     if (++context->call_depth == 1)
@@ -13,13 +15,17 @@ void imcl_call_begin(imcl_context *context, imcl_call_mode mode) {
 }
 
 imcl_status imcl_call_end(imcl_context *context, imcl_status status) {
+    IMCL_REQUIRE("call", context);
+    IMCL_TRY(imcl_check_not_forked());
     if (context->call_depth == 1) {
         if (status == IMCL_OK)
             status = imcl_staging_flush(context);
         imcl_staging_clear(context);
+        // A kernel may have set the fault, and its operation failed before it came to watch it.
+        if (status != IMCL_OK && !context->fault_message)
+            context->is_fault_clear = false;
     }
     imcl_scratch_reclaim(context, context->call_depth);
-    // Some drivers run out of memory only when a buffer is first used.
     if (status == IMCL_ERROR_MEMORY)
         imcl_context_trim(context);
     if (context->prepare_depth == context->call_depth)

@@ -5,10 +5,10 @@
 #include "runtime/program.h"
 #include "runtime/table_copy.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static imcl_status read_params(const imcl_context_params *given, imcl_context_params *params) {
     *params = (imcl_context_params)IMCL_CONTEXT_DEFAULTS;
@@ -47,29 +47,51 @@ static imcl_status describe_queue(imcl_context *context) {
     return imcl_device_describe(device, &context->device);
 }
 
-static imcl_status create_lock(pthread_mutex_t *lock) {
+static bool create_lock(pthread_mutex_t *lock) {
     pthread_mutexattr_t recursive;
     if (pthread_mutexattr_init(&recursive) != 0)
-        return IMCL_FAIL_HOST_MEMORY();
+        return false;
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     const int failure = pthread_mutex_init(lock, &recursive);
     pthread_mutexattr_destroy(&recursive);
-    return failure ? IMCL_FAIL_HOST_MEMORY() : IMCL_OK;
+    return !failure;
+}
+
+static imcl_status retain_queue(const imcl_context *context) {
+    IMCL_TRY(imcl_check_cl(clRetainContext(context->cl), "retaining a context"));
+    const cl_int result = clRetainCommandQueue(context->queue);
+    if (result != CL_SUCCESS)
+        clReleaseContext(context->cl);
+    return imcl_check_cl(result, "retaining a queue");
+}
+
+// The caller's texts need not outlive the call.
+static imcl_status keep_texts(imcl_context *context) {
+    const char *folder = context->params.cache_folder;
+    context->params.device = context->params.cache_folder = NULL;
+    if (!folder || !*folder)
+        return IMCL_OK;
+    context->cache_folder = strdup(folder);
+    return context->cache_folder ? IMCL_OK : IMCL_FAIL_HOST_MEMORY(strlen(folder));
 }
 
 static imcl_status set_up(imcl_context *context, const imcl_context_params *params) {
     IMCL_TRY(read_params(params, &context->params));
+    IMCL_TRY(keep_texts(context));
     IMCL_TRY(describe_queue(context));
-    IMCL_TRY(create_lock(&context->lock));
+    IMCL_TRY(retain_queue(context));
     lower_limits(&context->device, &context->params);
-    context->params.device = NULL; // the caller's text need not outlive the call
     context->group_limit = context->device.max_group_size;
     atomic_init(&context->references, 1);
-    clRetainContext(context->cl);
-    clRetainCommandQueue(context->queue);
     imcl_log(context, IMCL_LOG_INFO, "using %s (%s)", context->device.name,
              imcl_device_kind_name(context->device.kind));
     return IMCL_OK;
+}
+
+static void free_context(imcl_context *context) {
+    pthread_mutex_destroy(&context->lock);
+    free(context->cache_folder);
+    free(context);
 }
 
 imcl_status imcl_context_adopt(cl_command_queue queue, const imcl_context_params *params,
@@ -77,15 +99,18 @@ imcl_status imcl_context_adopt(cl_command_queue queue, const imcl_context_params
     IMCL_REQUIRE("context", context);
     *context = NULL;
     IMCL_REQUIRE("context", queue);
+    IMCL_TRY(imcl_start_using_opencl());
     imcl_context *made = calloc(1, sizeof *made);
-    if (!made)
-        return IMCL_FAIL_HOST_MEMORY();
+    if (!made || !create_lock(&made->lock)) {
+        free(made);
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made);
+    }
     made->queue = queue;
     const imcl_status status = set_up(made, params);
     if (status == IMCL_OK)
         *context = made;
     else
-        free(made);
+        free_context(made);
     return status;
 }
 
@@ -126,7 +151,7 @@ void imcl_context_retain(imcl_context *context) {
 }
 
 void imcl_context_release(imcl_context *context) {
-    if (!context || atomic_fetch_sub(&context->references, 1) > 1)
+    if (!context || imcl_is_forked() || atomic_fetch_sub(&context->references, 1) > 1)
         return;
     clFinish(context->queue); // drivers crash at exit with work in flight
     imcl_context_trim(context);
@@ -137,8 +162,7 @@ void imcl_context_release(imcl_context *context) {
     imcl_programs_release(context->programs);
     clReleaseCommandQueue(context->queue);
     clReleaseContext(context->cl);
-    pthread_mutex_destroy(&context->lock);
-    free(context);
+    free_context(context);
 }
 
 const imcl_device_info *imcl_context_device(const imcl_context *context) {
@@ -161,31 +185,12 @@ imcl_usage imcl_context_usage(imcl_context *context) {
 }
 
 void imcl_context_lock(imcl_context *context) {
-    pthread_mutex_lock(&context->lock);
+    imcl_lock(&context->lock);
 }
 
 imcl_status imcl_context_unlock(imcl_context *context, imcl_status status) {
-    pthread_mutex_unlock(&context->lock);
+    imcl_unlock(&context->lock);
     return status;
-}
-
-imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
-                                  cl_mem *buffer) {
-    const imcl_device_info *device = &context->device;
-    if (bytes > device->max_buffer_bytes)
-        return IMCL_FAIL(IMCL_ERROR_MEMORY,
-                         "a buffer of %zu bytes is needed, and %s allows %" PRIu64, bytes,
-                         device->name, device->max_buffer_bytes);
-    cl_int result = CL_SUCCESS;
-    *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | flags, bytes, NULL, &result);
-    if (result != CL_SUCCESS) {
-        imcl_context_trim(context);
-        *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | flags, bytes, NULL, &result);
-    }
-    IMCL_TRY(imcl_check_cl(result, "allocating %zu of the %" PRIu64 " bytes of %s", bytes,
-                           device->memory_bytes, device->name));
-    context->usage.allocations++;
-    return IMCL_OK;
 }
 
 void imcl_log(const imcl_context *context, imcl_log_level level, const char *format, ...) {

@@ -3,8 +3,8 @@
 
 #include "imcl/context.h"
 #include "runtime/error.h"
+#include "runtime/fork.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct imcl_context {
@@ -14,6 +14,7 @@ struct imcl_context {
     bool is_out_of_order;
     imcl_device_info device;
     imcl_context_params params;
+    char *cache_folder; // or NULL
 
     // Recursive. It guards the rest, and the state of every image of this context.
     pthread_mutex_t lock;
@@ -46,6 +47,9 @@ imcl_status imcl_context_wait(imcl_context *context);
 // Allocates within the device's limits, giving up pooled scratch memory if that helps.
 imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                   cl_mem *buffer);
+// Passes `status` through. If it is out of memory, the message gains the bytes that are `needed`,
+// unless that is 0 for unknown, and what the device has.
+imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status);
 
 void imcl_log(const imcl_context *context, imcl_log_level level, const char *format, ...)
     IMCL_PRINTF(3, 4);

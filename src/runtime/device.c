@@ -1,6 +1,7 @@
 // Asks the drivers what devices there are.
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/fork.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,10 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
         clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform, info->platform, NULL),
         "asking for a platform's name"));
     // Some drivers without fp64 refuse the question, which is an answer too.
-    clGetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof fp64, &fp64, NULL);
+    const cl_int answer = clGetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof fp64, &fp64, NULL);
+    IMCL_TRY(imcl_check_cl(answer == CL_INVALID_VALUE || answer == CL_INVALID_OPERATION ? CL_SUCCESS
+                                                                                        : answer,
+                           "asking about fp64"));
 
     info->kind = classify(info, type, shares_host_memory);
     info->local_bytes = (size_t)local_bytes;
@@ -68,7 +72,7 @@ static imcl_status add_devices_of(cl_platform_id platform, imcl_device_list *lis
     for (cl_uint i = 0; i < count && i < IMCL_COUNT(ids); i++) {
         imcl_device_info *grown = realloc(list->devices, (list->count + 1) * sizeof *grown);
         if (!grown)
-            return IMCL_FAIL_HOST_MEMORY();
+            return IMCL_FAIL_HOST_MEMORY(sizeof *grown);
         list->devices = grown;
         if (imcl_device_describe(ids[i], &grown[list->count]) == IMCL_OK)
             list->count++;
@@ -92,8 +96,11 @@ static imcl_status add_all_devices(imcl_device_list *list) {
 
 imcl_status imcl_device_list_create(imcl_device_list **list) {
     IMCL_REQUIRE("device list", list);
+    *list = NULL;
+    IMCL_TRY(imcl_start_using_opencl());
     *list = calloc(1, sizeof **list);
-    const imcl_status status = *list ? add_all_devices(*list) : IMCL_FAIL_HOST_MEMORY();
+    const imcl_status status =
+        *list ? add_all_devices(*list) : IMCL_FAIL_HOST_MEMORY(sizeof **list);
     if (status != IMCL_OK) {
         imcl_device_list_release(*list);
         *list = NULL;

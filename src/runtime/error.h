@@ -23,7 +23,8 @@
 
 // Sets the thread's message, and is `status`.
 #define IMCL_FAIL(status, ...) (imcl_error_set(__VA_ARGS__), (imcl_status)(status))
-#define IMCL_FAIL_HOST_MEMORY() IMCL_FAIL(IMCL_ERROR_MEMORY, "out of host memory")
+#define IMCL_FAIL_HOST_MEMORY(bytes)                                                               \
+    IMCL_FAIL(IMCL_ERROR_MEMORY, "out of host memory: %zu bytes are needed", (size_t)(bytes))
 #define IMCL_REQUIRE(operation, pointer)                                                           \
     IMCL_TRY((pointer) ? IMCL_OK                                                                   \
                        : IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is NULL", operation, #pointer))

@@ -23,12 +23,15 @@ void imcl_storage_release(imcl_storage *storage) {
 }
 
 void imcl_image_release(imcl_image *image) {
-    if (!image)
+    if (!image || imcl_is_forked())
         return;
     imcl_context *context = image->storage->context;
     imcl_context_lock(context);
-    imcl_context_unlock(context,
-                        image->storage->mapped_by == image ? imcl_image_unmap(image) : IMCL_OK);
+    if (image->storage->mapped_by == image) {
+        imcl_image_unmap(image);
+        image->storage->mapped_by = NULL; // even if that failed
+    }
+    imcl_context_unlock(context, IMCL_OK);
     imcl_storage_release(image->storage);
     free(image);
 }
@@ -38,6 +41,7 @@ static imcl_status check_new_image(const imcl_context *context, const imcl_layou
     IMCL_REQUIRE("image", image);
     *image = NULL;
     IMCL_REQUIRE("image", context);
+    IMCL_TRY(imcl_check_not_forked());
     return imcl_layout_check(layout);
 }
 
@@ -46,14 +50,16 @@ static imcl_status make_image(const imcl_storage *model, const imcl_layout *layo
                               imcl_image **image) {
     imcl_storage *storage = malloc(sizeof *storage);
     if (!storage)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *storage);
     *storage = *model;
     atomic_init(&storage->references, 1);
     imcl_context_retain(storage->context);
-    if (storage->buffer)
-        clRetainMemObject(storage->buffer);
-    imcl_image whole = {.storage = storage};
-    const imcl_status status = imcl_image_view(&whole, layout, offset, image);
+    imcl_status status = imcl_check_cl(
+        storage->buffer ? clRetainMemObject(storage->buffer) : CL_SUCCESS, "retaining a buffer");
+    if (status == IMCL_OK)
+        status = imcl_image_view(&(imcl_image){.storage = storage}, layout, offset, image);
+    else
+        storage->buffer = NULL;
     imcl_storage_release(storage);
     return status;
 }
@@ -73,6 +79,8 @@ imcl_status imcl_image_create(imcl_context *context, const imcl_layout *layout,
 }
 
 imcl_status imcl_image_create_like(const imcl_image *model, imcl_type type, imcl_image **image) {
+    IMCL_REQUIRE("image", image);
+    *image = NULL;
     IMCL_REQUIRE("image", model);
     const imcl_layout layout = imcl_layout_like(&model->layout, type, model->layout.channels);
     return imcl_image_create(model->storage->context, &layout, image);
@@ -167,6 +175,7 @@ imcl_status imcl_image_check(const imcl_context *context, const char *operation,
                              const imcl_image *image, imcl_access access) {
     const imcl_storage *storage = image->storage;
     const char *fault = NULL;
+    IMCL_TRY(imcl_check_not_forked());
     if (storage->context != context)
         fault = "belongs to another context";
     else if (storage->mapped_by)

@@ -36,11 +36,10 @@ static imcl_status collect(imcl_context *context, uint64_t *count) {
     const char *message = context->fault_message;
     void *mapped = NULL;
     cl_uint words[IMCL_MAIL_WORDS];
-    context->fault_message = NULL;
-    context->is_fault_clear = false;
     IMCL_TRY(imcl_map_buffer(context, context->mailbox, CL_MAP_READ, 0, sizeof words, &mapped));
     memcpy(words, mapped, sizeof words);
     IMCL_TRY(imcl_unmap_buffer(context, context->mailbox, mapped));
+    context->fault_message = NULL;
     context->is_fault_clear = !words[IMCL_MAIL_FAULT];
     if (message && words[IMCL_MAIL_FAULT])
         return IMCL_FAIL(IMCL_ERROR_NOT_FINITE, "%s", message);

@@ -2,6 +2,7 @@
 #include "runtime/mailbox.h"
 
 imcl_status imcl_context_fence(imcl_context *context) {
+    IMCL_TRY(imcl_check_not_forked());
     if (!context->is_out_of_order)
         return IMCL_OK;
     return imcl_check_cl(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
@@ -9,7 +10,10 @@ imcl_status imcl_context_fence(imcl_context *context) {
 }
 
 imcl_status imcl_context_wait(imcl_context *context) {
-    return imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
+    IMCL_TRY(imcl_check_not_forked());
+    return imcl_explain_memory(
+        context, 0,
+        imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name));
 }
 
 imcl_status imcl_finish(imcl_context *context) {
@@ -21,6 +25,7 @@ imcl_status imcl_finish(imcl_context *context) {
 imcl_status imcl_wait_for_event(imcl_context *context, cl_event event) {
     IMCL_REQUIRE("wait for event", context);
     IMCL_REQUIRE("wait for event", event);
+    IMCL_TRY(imcl_check_not_forked());
     return imcl_check_cl(clEnqueueBarrierWithWaitList(context->queue, 1, &event, NULL),
                          "waiting for an event");
 }
@@ -28,11 +33,15 @@ imcl_status imcl_wait_for_event(imcl_context *context, cl_event event) {
 imcl_status imcl_record_event(imcl_context *context, cl_event *event) {
     IMCL_REQUIRE("record event", context);
     IMCL_REQUIRE("record event", event);
+    *event = NULL;
+    IMCL_TRY(imcl_check_not_forked());
     // Another queue may wait for the event only once this one is flushed.
     IMCL_TRY(imcl_check_cl(clEnqueueMarkerWithWaitList(context->queue, 0, NULL, event),
                            "recording an event"));
     const cl_int result = clFlush(context->queue);
-    if (result != CL_SUCCESS)
+    if (result != CL_SUCCESS) {
         clReleaseEvent(*event);
+        *event = NULL;
+    }
     return imcl_check_cl(result, "flushing the queue");
 }

@@ -45,7 +45,7 @@ static imcl_status add_time(imcl_profile *profile, const struct pending *launch)
     IMCL_TRY(imcl_check_cl(result, "timing %s", launch->name));
     imcl_kernel_time *entry = entry_for(profile, launch->name);
     if (!entry)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *entry);
     entry->launches++;
     entry->seconds += 1e-9 * (double)(end - start);
     return IMCL_OK;
@@ -72,17 +72,18 @@ imcl_status imcl_profile_record(imcl_context *context, const char *name, cl_even
     imcl_profile *profile = current_profile(context);
     if (!profile) {
         clReleaseEvent(event);
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *profile);
     }
     profile->pending[profile->pending_count++] = (struct pending){name, event};
     return profile->pending_count == MAX_PENDING ? read_pending(profile) : IMCL_OK;
 }
 
 static imcl_status take(imcl_context *context, imcl_profile **profile) {
+    IMCL_TRY(imcl_check_not_forked());
     if (!context->params.profile)
         return IMCL_FAIL(IMCL_ERROR_STATE, "profile: the context was made without `profile` set");
     if (!current_profile(context))
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof **profile);
     IMCL_TRY(read_pending(context->profile));
     *profile = context->profile;
     context->profile = NULL;

@@ -1,8 +1,7 @@
-// Builds programs, and caches them by source and defines.
+// A context's programs, by source and defines, and their kernels.
 #include "runtime/program.h"
-#include "runtime/source.h"
+#include "runtime/build.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -38,48 +37,6 @@ void imcl_programs_release(program *programs) {
     }
 }
 
-// The message gets the first error's line, and the log callback gets everything.
-static void report_build_log(const imcl_context *context, cl_program handle) {
-    size_t size = 0;
-    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (!log)
-        return;
-    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    const char *line = strstr(log, "error");
-    if (!line)
-        line = log;
-    while (line > log && line[-1] != '\n')
-        line--;
-    imcl_error_append(": %.*s", (int)strcspn(line, "\r\n"), line);
-    if (context->params.log)
-        context->params.log(context->params.log_user, IMCL_LOG_WARNING, log);
-    free(log);
-}
-
-static imcl_status compile(const imcl_context *context, program *built, const char *kernel_name) {
-    char *text = NULL;
-    cl_int result = CL_SUCCESS;
-    IMCL_TRY(imcl_source_expand(built->source, &text));
-    built->handle = clCreateProgramWithSource(context->cl, 1, (const char **)&text, NULL, &result);
-    free(text);
-    IMCL_TRY(imcl_check_cl(result, "loading kernel %s", kernel_name));
-
-    const size_t size = strlen(built->defines) + 128;
-    char *options = malloc(size);
-    if (!options)
-        return IMCL_FAIL_HOST_MEMORY();
-    // -w, because some drivers print their warnings.
-    snprintf(options, size, "-cl-std=CL1.2 -w -DIMCL_HAS_FP64=%d %s", context->device.has_fp64,
-             built->defines);
-    result = clBuildProgram(built->handle, 1, &context->device.id, options, NULL, NULL);
-    free(options);
-    const imcl_status status = imcl_check_cl(result, "building kernel %s", kernel_name);
-    if (status != IMCL_OK)
-        report_build_log(context, built->handle);
-    return status;
-}
-
 static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -94,13 +51,15 @@ static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel
 
     program *built = calloc(1, sizeof *built);
     if (!built)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *built);
     built->source = strdup(kernel->source);
     built->defines = strdup(defines);
     const double start = seconds_now();
-    const imcl_status status = built->source && built->defines
-                                   ? compile(context, built, kernel->name)
-                                   : IMCL_FAIL_HOST_MEMORY();
+    const imcl_status status =
+        built->source && built->defines
+            ? imcl_build(context, &(imcl_kernel){kernel->source, defines, kernel->name},
+                         &built->handle)
+            : IMCL_FAIL_HOST_MEMORY(strlen(kernel->source) + strlen(defines));
     if (status != IMCL_OK) {
         imcl_programs_release(built);
         return status;
@@ -118,7 +77,7 @@ static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel
 static imcl_status create_kernel(const program *owner, const char *name, imcl_built_kernel *made) {
     made->name = strdup(name);
     if (!made->name)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(strlen(name));
     cl_int result = CL_SUCCESS;
     made->handle = clCreateKernel(owner->handle, name, &result);
     if (result == CL_SUCCESS)
@@ -132,6 +91,7 @@ imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel
     IMCL_REQUIRE("kernel", kernel);
     IMCL_REQUIRE("kernel", kernel->source);
     IMCL_REQUIRE("kernel", kernel->name);
+    IMCL_TRY(imcl_check_not_forked());
     program *owner = NULL;
     IMCL_TRY(find_program(context, kernel, &owner));
     for (*built = owner->kernels; *built; *built = (*built)->next)
@@ -140,7 +100,7 @@ imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel
 
     imcl_built_kernel *made = calloc(1, sizeof *made);
     if (!made)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made);
     const imcl_status status = create_kernel(owner, kernel->name, made);
     if (status != IMCL_OK) {
         release_kernels(made);

@@ -26,7 +26,7 @@ static void drop(imcl_context *context, block **link) {
 static imcl_status add(imcl_context *context, size_t bytes, block **added) {
     block *made = calloc(1, sizeof *made);
     if (!made)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made);
     const imcl_status status = imcl_context_allocate(context, 0, bytes, &made->buffer);
     if (status != IMCL_OK) {
         free(made);
@@ -62,6 +62,7 @@ static imcl_status find_or_grow(imcl_context *context, size_t bytes, block **fou
 }
 
 imcl_status imcl_scratch_until(imcl_context *context, size_t bytes, int depth, cl_mem *buffer) {
+    IMCL_TRY(imcl_check_not_forked());
     if (depth == 0)
         return IMCL_FAIL(IMCL_ERROR_STATE, "scratch: no call is open; see imcl_call_begin");
     block *lent = NULL;
@@ -88,6 +89,8 @@ imcl_status imcl_scratch(imcl_context *context, size_t bytes, cl_mem *buffer) {
 
 imcl_status imcl_scratch_image(imcl_context *context, const imcl_layout *layout,
                                imcl_image **image) {
+    IMCL_REQUIRE("scratch", image);
+    *image = NULL;
     cl_mem buffer = NULL;
     IMCL_TRY(imcl_layout_check(layout));
     IMCL_TRY(imcl_scratch(context, imcl_layout_bytes(layout), &buffer));
@@ -102,6 +105,8 @@ void imcl_scratch_reclaim(imcl_context *context, int depth) {
 }
 
 void imcl_context_trim(imcl_context *context) {
+    if (imcl_is_forked())
+        return;
     imcl_context_lock(context);
     for (block **link = &context->scratch; *link;) {
         if ((*link)->lent_to_depth)

@@ -65,8 +65,20 @@ imcl_status imcl_source_expand(const char *source, char **expanded) {
     expand(&out, "source", source);
     out = (writer){.text = calloc(out.length + 1, 1)};
     if (!out.text)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(out.length);
     expand(&out, "source", source);
     *expanded = out.text;
     return IMCL_OK;
+}
+
+// The word anywhere else counts too, since a directive has many spellings.
+bool imcl_source_is_whole(const char *source) {
+    for (const char *word = source; (word = strstr(word, "include")); word++) {
+        const char *line = word;
+        while (line > source && line[-1] != '\n')
+            line--;
+        if (!included_by(line))
+            return false;
+    }
+    return true;
 }

@@ -13,5 +13,7 @@ extern const imcl_embedded_file imcl_embedded_files[];
 
 // Gives `source` with the embedded files that it includes written in. The caller frees it.
 imcl_status imcl_source_expand(const char *source, char **expanded);
+// Whether it includes no other files.
+bool imcl_source_is_whole(const char *source);
 
 #endif

@@ -71,7 +71,7 @@ static imcl_status add(const imcl_image *image, staged_image **link) {
         imcl_scratch_until(image->storage->context, imcl_layout_bytes(&image->layout), 1, &buffer));
     *link = malloc(sizeof **link);
     if (!*link)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof **link);
     **link = (staged_image){.image = *image, .buffer = buffer, .state = UNREAD};
     imcl_storage_retain(image->storage);
     return IMCL_OK;

@@ -86,7 +86,7 @@ imcl_status imcl_table_create(const imcl_table_layout *layout, const float *valu
     if (!made || !described.values || pthread_mutex_init(&made->lock, NULL) != 0) {
         free(described.values);
         free(made);
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made + (size_t)described.nodes * node_bytes);
     }
     if (values)
         memcpy(made->values, values, (size_t)made->nodes * node_bytes);
@@ -101,7 +101,8 @@ void imcl_table_retain(imcl_table *table) {
 void imcl_table_release(imcl_table *table) {
     if (!table || atomic_fetch_sub(&table->references, 1) > 1)
         return;
-    imcl_table_copies_drop(&table->copies, IMCL_OF_TABLE);
+    if (!imcl_is_forked())
+        imcl_table_copies_drop(&table->copies, IMCL_OF_TABLE);
     pthread_mutex_destroy(&table->lock);
     free(table->values);
     free(table);
@@ -137,11 +138,11 @@ void imcl_table_at(const imcl_table *table, const float *point, float *values) {
 
 static imcl_status set_mapped(imcl_table *table, bool is_mapped) {
     IMCL_REQUIRE("table", table);
-    pthread_mutex_lock(&table->lock);
+    imcl_lock(&table->lock);
     const bool changes = table->is_mapped != is_mapped;
     table->is_mapped = is_mapped;
     table->version += changes;
-    pthread_mutex_unlock(&table->lock);
+    imcl_unlock(&table->lock);
     return changes ? IMCL_OK
                    : IMCL_FAIL(IMCL_ERROR_STATE, "table: it is %s",
                                is_mapped ? "already mapped" : "not mapped");

@@ -56,7 +56,7 @@ static imcl_status add(imcl_context *context, imcl_table *table, imcl_table_copy
     *added = malloc(sizeof **added);
     if (!*added) {
         clReleaseMemObject(nodes);
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof **added);
     }
     **added = (imcl_table_copy){.lists = 2, .context = context, .grid = grid, .nodes = nodes};
     append(&table->copies, IMCL_OF_TABLE, *added);
@@ -71,7 +71,7 @@ static imcl_status upload(imcl_context *context, const imcl_table *table,
         return imcl_upload(context, table->values, copy->nodes, 0, bytes);
     cl_float4 *padded = calloc((size_t)table->nodes, sizeof *padded);
     if (!padded)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(bytes);
     for (int64_t node = 0; node < table->nodes; node++)
         memcpy(padded[node].s, table->values + 3 * node, 3 * sizeof *table->values);
     const imcl_status status = imcl_upload(context, padded, copy->nodes, 0, bytes);
@@ -98,8 +98,8 @@ static imcl_status refresh(imcl_context *context, imcl_table *table, imcl_table_
 }
 
 imcl_status imcl_table_copy_on(imcl_context *context, imcl_table *table, imcl_table_copy **copy) {
-    pthread_mutex_lock(&table->lock);
+    imcl_lock(&table->lock);
     const imcl_status status = refresh(context, table, copy);
-    pthread_mutex_unlock(&table->lock);
+    imcl_unlock(&table->lock);
     return status;
 }

@@ -36,7 +36,7 @@ imcl_status imcl_image_view(imcl_image *parent, const imcl_layout *layout, int64
     IMCL_TRY(check_placement(parent, layout, offset));
     *view = malloc(sizeof **view);
     if (!*view)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof **view);
     **view = (imcl_image){parent->storage, *layout, parent->offset + offset};
     imcl_storage_retain(parent->storage);
     return IMCL_OK;

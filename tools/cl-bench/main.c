@@ -1,3 +1,4 @@
+#include "check.h"
 #include "common/options.h"
 #include "common/report.h"
 #include "printer.h"
@@ -15,7 +16,8 @@ static const char usage[] =
     "The floor column is the time to copy a case's input and outputs, as a share of its own.\n";
 
 typedef struct request {
-    const char *device, *filter, *list, *json, *size_text;
+    const char *device, *filter, *list, *json, *check, *size_text;
+    double most_voxels;
     imcl_layout size;
     settings settings;
 } request;
@@ -34,13 +36,16 @@ static bool parse_size(const char *text, imcl_layout *grid) {
 }
 
 static bool parse(int argc, char **argv, request *asked) {
-    const char *kernels = NULL;
+    const char *kernels = NULL, *shrink = NULL;
     settings *given = &asked->settings;
     const cli_option options[] = {
         DEVICE_OPTION(&asked->device),
+        {"check", 0, NULL, "time nothing; verify every operation, and print a report",
+         &asked->check},
         {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
         {"list", 0, NULL, "list the cases and stop", &asked->list},
         {"size", 0, "XxYxZ", "use this size, of 1 to 3 axes, for every case", &asked->size_text},
+        {"shrink", 0, "N", "halve each case until it has at most N voxels", &shrink},
         {"kernels", 0, NULL, "also give each kernel's mean time", &kernels},
         {"json", 0, NULL, "print JSON instead of a table", &asked->json},
         {"mri", 0, "FILE", "the scan; by default that of Debian's mricron-data", &given->mri_path},
@@ -50,6 +55,12 @@ static bool parse(int argc, char **argv, request *asked) {
     const int first = parse_options(argc, argv, usage, options);
     if (first < argc)
         return FAIL("\"%s\" is not an option; see --help", argv[first]);
+    if (asked->check && (kernels || asked->json || given->mri_path || given->input_folder))
+        return FAIL("--check does not go with --kernels, --json, --mri or --save-inputs");
+    if (shrink && asked->size_text)
+        return FAIL("--shrink does not go with --size");
+    if (shrink && !(parse_numbers(shrink, ',', &asked->most_voxels, 1) && asked->most_voxels >= 1))
+        return FAIL("--shrink needs a number of voxels such as 100000, not \"%s\"", shrink);
     if (given->mri_path && access(given->mri_path, R_OK) != 0)
         return FAIL("--mri %s: %s", given->mri_path, strerror(errno));
     if (!given->mri_path)
@@ -104,7 +115,7 @@ static bool run_cases(imcl_context *context, const request *asked, const selecti
 
 static size_t list_names(const request *asked, const selection *selected, bool prints) {
     size_t count = 0;
-    for (size_t i = 0; i < CEILING_COUNT + selected->count; i++) {
+    for (size_t i = asked->check ? CEILING_COUNT : 0; i < CEILING_COUNT + selected->count; i++) {
         const char *name =
             i < CEILING_COUNT ? ceilings[i].name : selected->cases[i - CEILING_COUNT].name;
         if (!passes_filter(name, asked->filter))
@@ -119,12 +130,16 @@ static size_t list_names(const request *asked, const selection *selected, bool p
 static bool run(imcl_context *context, const request *asked) {
     static selection selected;
     const imcl_device_info *device = imcl_context_device(context);
-    select_cases(device, asked->size_text ? &asked->size : NULL, asked->filter,
-                 asked->settings.mri_path, &selected);
+    const wishes wanted = {asked->check != NULL, asked->size_text ? &asked->size : NULL,
+                           (int64_t)fmin(asked->most_voxels, 0x1p62), asked->filter,
+                           asked->settings.mri_path};
+    select_cases(device, &wanted, &selected);
     if (list_names(asked, &selected, asked->list != NULL) == 0)
         return FAIL("no case matches \"%s\"; see --list", asked->filter);
     if (asked->list)
         return true;
+    if (asked->check)
+        return check_cases(context, &selected);
 
     const printer *print = asked->json ? &json_printer : &table_printer;
     double copy_rate = 0;
@@ -145,6 +160,8 @@ int main(int argc, char **argv) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = asked.device;
     params.profile = asked.settings.times_kernels;
+    params.log =
+        asked.check ? report_warnings : NULL; // a check tries the compiler, so has no cache
     imcl_context *context = NULL;
     const bool passed = succeeded(imcl_context_create(&params, &context)) && run(context, &asked);
     imcl_context_release(context);

@@ -2,7 +2,7 @@
 #ifndef TOOLS_CL_BENCH_MEASURE_H
 #define TOOLS_CL_BENCH_MEASURE_H
 
-#include "selection.h"
+#include "cases/workload.h"
 #include "timing.h"
 
 typedef struct settings {

@@ -1,4 +1,5 @@
 #include "job.h"
+#include "common/cache.h"
 #include "common/report.h"
 
 #include <stdio.h>
@@ -91,6 +92,7 @@ bool job_cut(verb_job *job, bool keeps_values) {
 bool job_open_device(verb_job *job) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = job->device;
+    params.cache_folder = cache_folder();
     params.profile = job->verbose != NULL;
     if (!succeeded(imcl_context_create(&params, &job->context)))
         return false;

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from peer import Call, Case, Peer, finished_on_gpu
 
-LARGEST, LEAST_VOXELS = 100, 1000  # as in tools/cl-bench/regions.c
+LARGEST, LEAST_VOXELS = 100, 1000  # as in tools/cl-bench/cases/regions.c
 
 
 def labels_of(case: Case) -> Any:

@@ -81,9 +81,10 @@ static imcl_status start_rows(parser *file) {
     if (!file->wanted_rows)
         return FAIL_AT(file, file->line, "%s",
                        "LUT_1D_SIZE or LUT_3D_SIZE must come before the rows");
-    file->values =
-        malloc((file->wanted_rows < most ? file->wanted_rows : most) * sizeof *file->values);
-    return file->values ? IMCL_OK : IMCL_FAIL_HOST_MEMORY();
+    const size_t bytes =
+        (file->wanted_rows < most ? file->wanted_rows : most) * sizeof *file->values;
+    file->values = malloc(bytes);
+    return file->values ? IMCL_OK : IMCL_FAIL_HOST_MEMORY(bytes);
 }
 
 static imcl_status read_row(parser *file, imcl_text line) {
@@ -232,7 +233,7 @@ static imcl_status read_text(const char *path, FILE *stream, char **text, size_t
     for (size_t room = (size_t)1 << 20;; room = room < MAX_FILE_BYTES ? 2 * room : room + 1) {
         char *grown = realloc(*text, room);
         if (!grown)
-            return IMCL_FAIL_HOST_MEMORY();
+            return IMCL_FAIL_HOST_MEMORY(room);
         *text = grown;
         *bytes += fread(grown + *bytes, 1, room - *bytes, stream);
         if (ferror(stream))

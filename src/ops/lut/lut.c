@@ -29,7 +29,7 @@ imcl_status imcl_lut_create(imcl_table *const curves[3], imcl_table *cube, imcl_
         IMCL_TRY(check_table("the cube", cube, 3));
     *lut = calloc(1, sizeof **lut);
     if (!*lut)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(sizeof **lut);
     for (int c = 0; curves && c < 3; c++)
         imcl_table_retain((*lut)->tables[c] = curves[c]);
     if (cube)

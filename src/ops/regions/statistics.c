@@ -45,7 +45,7 @@ static imcl_status run(imcl_image *labels, imcl_image *values, unsigned measures
     const size_t bytes = table.count * sizeof(uint32_t) * (size_t)table.fields.record_words;
     imcl_statistics *made = *statistics = imcl_allocate_result(sizeof *made + bytes);
     if (!made)
-        return IMCL_FAIL_HOST_MEMORY();
+        return IMCL_FAIL_HOST_MEMORY(bytes);
     *made = (imcl_statistics){table.fields, 1, table.context->prepare_depth ? 0 : table.count};
     for (int axis = 0; axis < labels->layout.axes; axis++)
         made->voxel_size *= labels->layout.spacing[axis];

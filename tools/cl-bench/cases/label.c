@@ -32,18 +32,27 @@ static const bench_case cases[] = {
     {{33, 524288}, PICTURE_BLOBS, ""},
     {{0}, PICTURE_BLOBS, NULL},
 };
+static const bench_case checks[] = {
+    {{1283, 1021}, PICTURE_NOISE, ""},
+    {{1280, 1024}, PICTURE_SPIRAL, "diagonal"},
+    {{259, 67, 71}, PICTURE_NOISE, ""},
+    {{256, 64, 70}, PICTURE_BLOBS, "diagonal"},
+    {{259, 67, 71}, PICTURE_CLASSES, "by-value"},
+    {{3, 3, 200003}, PICTURE_NOISE, ""},
+    {{0}, PICTURE_NOISE, NULL},
+};
 
 static imcl_label_params params_of(const workload *work) {
     static const int all_neighbours[] = {2, 8, 26};
     imcl_label_params params = IMCL_LABEL_DEFAULTS;
-    if (is_variant(work->spec, "diagonal"))
+    if (has_word(work->spec, "diagonal"))
         params.connectivity = all_neighbours[work->picture.layout.axes - 1];
-    params.by_value = is_variant(work->spec, "by-value");
+    params.by_value = has_word(work->spec, "by-value");
     return params;
 }
 
 static imcl_status create_images(workload *work) {
-    return imcl_image_create_like(work->input, IMCL_U32, &work->outputs[0]);
+    return add_output_of(work, IMCL_U32);
 }
 
 static imcl_status run(workload *work) {
@@ -68,4 +77,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return is_same || FAIL("the labels are wrong");
 }
 
-const operation label_operation = {"label", cases, NULL, NULL, create_images, run, is_right, NULL};
+const operation label_operation = {"label",       cases, checks,   NULL, NULL,
+                                   create_images, run,   is_right, NULL};

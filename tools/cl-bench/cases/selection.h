@@ -21,8 +21,13 @@ typedef struct selection {
 // Whether `name` holds one of the comma-separated parts of `filter`, which may be NULL.
 bool passes_filter(const char *name, const char *filter);
 
-// With no `size`, each case's own is halved until it suits the device.
-void select_cases(const imcl_device_info *device, const imcl_layout *size, const char *filter,
-                  const char *mri_path, selection *selected);
+typedef struct wishes {
+    bool are_checks;
+    const imcl_layout *size; // for every case. With NULL, each one's own is halved until it fits.
+    int64_t most_voxels;     // or 0 for as many as suit the device
+    const char *filter, *mri_path;
+} wishes;
+
+void select_cases(const imcl_device_info *device, const wishes *wanted, selection *selected);
 
 #endif

@@ -22,25 +22,38 @@ static const bench_case cases[] = {
     {{1024, 1024}, PICTURE_BLOBS, ""},
     {{0}, PICTURE_BLOBS, NULL},
 };
+static const bench_case checks[] = {
+    {{45, 263, 259}, PICTURE_BLOBS, ""},
+    {{45, 263, 259}, PICTURE_NOISE, "squared-nearest"},
+    {{45, 263, 259}, PICTURE_BALL, "signed-spacing"},
+    {{45, 263, 259}, PICTURE_SPARSE, "spacing-nearest"},
+    {{1031, 1029}, PICTURE_BALL, ""},
+    {{1031, 1029}, PICTURE_NOISE, "signed-nearest"},
+    {{61, 4099}, PICTURE_SPARSE, "squared"},
+    {{50021, 23}, PICTURE_SPARSE, "squared-nearest"},
+    {{517, 515}, PICTURE_BLOBS, "f64-spacing"},
+    {{0}, PICTURE_NOISE, NULL},
+};
 
 static imcl_distance_params params_of(const bench_case *spec) {
     imcl_distance_params params = IMCL_DISTANCE_DEFAULTS;
-    params.is_signed = is_variant(spec, "signed");
+    params.is_signed = has_word(spec, "signed");
+    params.squared = has_word(spec, "squared");
     return params;
 }
 
 static void lay_out(const bench_case *spec, imcl_layout *layout) {
-    for (int axis = 0; is_variant(spec, "spacing") && axis < layout->axes; axis++)
+    for (int axis = 0; has_word(spec, "spacing") && axis < layout->axes; axis++)
         layout->spacing[axis] = axis == layout->axes - 1 ? 2.5 : 0.7;
 }
 
 static imcl_status create_images(workload *work) {
     const imcl_layout *grid = &work->picture.layout;
     const imcl_layout coordinates = imcl_layout_like(grid, IMCL_I32, grid->axes);
-    const imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->outputs[0]);
-    if (status != IMCL_OK || !is_variant(work->spec, "nearest"))
+    const imcl_status status = add_output_of(work, type_in(work->spec, IMCL_F32));
+    if (status != IMCL_OK || !has_word(work->spec, "nearest"))
         return status;
-    return imcl_image_create(imcl_image_context(work->input), &coordinates, &work->outputs[1]);
+    return add_output(work, &coordinates);
 }
 
 static imcl_status run(workload *work) {
@@ -52,7 +65,7 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     const imcl_layout *grid = &work->picture.layout;
     const uint8_t *mask = work->picture.pixels;
     const imcl_distance_params params = params_of(work->spec);
-    const distance_result result = {IMCL_F32, results[0], results[1]};
+    const distance_result result = {type_in(work->spec, IMCL_F32), results[0], results[1]};
     double *squares = allocate((size_t)imcl_layout_pixels(grid) * sizeof *squares);
     const bool has_reference =
         squares && (reference_distance_by_lines(grid, mask, &params, squares) ||
@@ -63,5 +76,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return has_reference && (wrong < 0 || FAIL("the result is wrong at voxel %" PRId64, wrong));
 }
 
-const operation distance_operation = {"distance",    cases, NULL,     lay_out,
+const operation distance_operation = {"distance",    cases, checks,   NULL, lay_out,
                                       create_images, run,   is_right, NULL};

@@ -11,6 +11,13 @@ static const bench_case cases[] = {
     {{67108864}, PICTURE_NOISE, "side113"}, {{67108864}, PICTURE_SCENE, "side256"},
     {{10007}, PICTURE_NOISE, "side64"},     {{0}, PICTURE_NOISE, NULL},
 };
+static const bench_case checks[] = {
+    {{10007}, PICTURE_NOISE, "side64"},
+    {{1000003}, PICTURE_NOISE, "side5"},
+    {{1000003}, PICTURE_NOISE, "side113"},
+    {{3000017}, PICTURE_NOISE, "side140"},
+    {{0}, PICTURE_NOISE, NULL},
+};
 
 static bool is_1d(const bench_case *spec, int axes) {
     (void)spec;
@@ -39,9 +46,7 @@ static imcl_status create_images(workload *work) {
     imcl_status status = make_random_table(work, 1);
     if (status == IMCL_OK)
         status = imcl_image_view(work->input, &points, 0, work->sources);
-    return status == IMCL_OK
-               ? imcl_image_create(imcl_image_context(work->input), &values, work->outputs)
-               : status;
+    return status == IMCL_OK ? add_output(work, &values) : status;
 }
 
 static imcl_status run(workload *work) {
@@ -61,5 +66,5 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     return !wrong || FAIL("%lld points are wrong", (long long)wrong);
 }
 
-const operation lookup_operation = {"lookup",      cases, is_1d,    NULL,
+const operation lookup_operation = {"lookup",      cases, checks,   is_1d,     NULL,
                                     create_images, run,   is_right, make_input};

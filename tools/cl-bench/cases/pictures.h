@@ -28,8 +28,4 @@ float random_at(int64_t index, unsigned seed);
 // Makes a packed u8 mask with the sizes of `grid`, or for the MRI those of the file.
 bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_path, volume *mask);
 
-// Exposures of a smooth RGB scene in u8, as the slices of a volume that is three times as wide.
-bool scene_make(const imcl_layout *grid, int count, volume *frames);
-imcl_layout scene_frame(const volume *frames);
-
 #endif

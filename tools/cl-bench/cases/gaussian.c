@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 // The input is the picture as f32. A variant is a sigma, after the one axis or the sum to take.
+// "masked" smooths only the picture's ones, so that it fills the gaps with 1.
 static const bench_case cases[] = {
     {{512, 512, 512}, PICTURE_NOISE, "sigma1"},
     {{512, 512, 512}, PICTURE_NOISE, "sigma4"},
@@ -28,11 +29,20 @@ static const bench_case cases[] = {
     {{67108864}, PICTURE_NOISE, "sigma1000"},
     {{0}, PICTURE_NOISE, NULL},
 };
+static const bench_case checks[] = {
+    {{512, 12, 512}, PICTURE_NOISE, "sigma4"},
+    {{131, 257, 37}, PICTURE_NOISE, "magnitude-sigma2"},
+    {{1283, 1021}, PICTURE_BLOBS, "u8-sigma16"},
+    {{8192, 96}, PICTURE_NOISE, "laplacian-sigma1"},
+    {{643, 511}, PICTURE_NOISE, "masked-sigma3"},
+    {{1000003}, PICTURE_NOISE, "sigma1000"},
+    {{0}, PICTURE_NOISE, NULL},
+};
 
 static gaussian_kind kind_of(const bench_case *spec) {
-    if (strstr(spec->variant, "magnitude"))
+    if (has_word(spec, "magnitude"))
         return GAUSSIAN_MAGNITUDE;
-    return strstr(spec->variant, "laplacian") ? GAUSSIAN_LAPLACIAN : GAUSSIAN_PLAIN;
+    return has_word(spec, "laplacian") ? GAUSSIAN_LAPLACIAN : GAUSSIAN_PLAIN;
 }
 
 static imcl_gaussian_params params_of(const bench_case *spec) {
@@ -57,7 +67,15 @@ static imcl_status run(workload *work) {
                                           const imcl_gaussian_params *) = {
         imcl_gaussian, imcl_gradient_magnitude, imcl_laplacian};
     const imcl_gaussian_params params = params_of(work->spec);
+    if (has_word(work->spec, "masked"))
+        return imcl_gaussian_masked(work->sources[0], work->input, work->outputs[0], &params);
     return filters[kind_of(work->spec)](work->sources[0], work->outputs[0], &params);
+}
+
+static bool is_filled(const float *pixels, int64_t index, double weight, double tolerance) {
+    const imcl_gaussian_params usual = IMCL_GAUSSIAN_DEFAULTS;
+    return isnan(pixels[index]) ? weight <= usual.least_weight + tolerance
+                                : fabs(pixels[index] - 1) <= 2 * tolerance / weight;
 }
 
 static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
@@ -73,13 +91,17 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
         wanted[i] = ((const uint8_t *)work->picture.pixels)[i];
     const bool has_reference = reference_gaussian(grid, kind_of(work->spec), &params, wanted) ||
                                FAIL("out of memory for the reference");
+    const bool is_masked = has_word(work->spec, "masked");
+    const imcl_type type = type_in(work->spec, IMCL_F32);
     int64_t right = 0;
-    while (right < count && fabs(((const float *)results[0])[right] - wanted[right]) <= tolerance)
+    while (right < count &&
+           (is_masked ? is_filled(results[0], right, wanted[right], tolerance)
+                      : is_near(type, results[0], right, wanted[right], tolerance)))
         right++;
     free(wanted);
     return has_reference &&
            (right == count || FAIL("the result is wrong at voxel %lld", (long long)right));
 }
 
-const operation gaussian_operation = {"gaussian",          cases, suits,    lay_out,
+const operation gaussian_operation = {"gaussian",          cases, checks,   suits, lay_out,
                                       create_float_images, run,   is_right, NULL};

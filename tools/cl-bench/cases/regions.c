@@ -2,12 +2,14 @@
 #include "reference/regions.h"
 #include "case.h"
 #include "common/report.h"
+#include "reference/convert.h"
 
 #include <stdlib.h>
 
 enum { SCORE_SEED = 100 };
 
-// "sum" is the count and the sum of f32 scores; "all" adds every other measure.
+// "sum" is the count and the sum of the scores; "all" adds every other measure. The scores are f32
+// from 0 to 1, or integers of the variant's type up to 1000.
 static const bench_case statistics_cases[] = {
     {{8192, 8192}, PICTURE_BLOBS, "sum"},    {{8192, 8192}, PICTURE_BLOBS, "all"},
     {{8192, 8192}, PICTURE_NOISE, "sum"},    {{1920, 1080}, PICTURE_BLOBS, "sum"},
@@ -23,6 +25,23 @@ static const bench_case contours_cases[] = {
     {{1920, 1080}, PICTURE_BLOBS, "corners"},
     {{1920, 1080}, PICTURE_BLOBS, "boundary"},
     {{0}, PICTURE_BLOBS, NULL},
+};
+static const bench_case statistics_checks[] = {
+    {{1283, 1021}, PICTURE_NOISE, "sum"},
+    {{1280, 1024}, PICTURE_BLOBS, "all"},
+    {{259, 67, 71}, PICTURE_BLOBS, "all-u16"},
+    {{643, 511}, PICTURE_BLOBS, "all-i64"},
+    {{0}, PICTURE_NOISE, NULL},
+};
+static const bench_case selection_checks[] = {
+    {{1283, 1021}, PICTURE_NOISE, "largest"},
+    {{259, 67, 71}, PICTURE_BLOBS, "small"},
+    {{0}, PICTURE_NOISE, NULL},
+};
+static const bench_case contours_checks[] = {
+    {{1283, 1021}, PICTURE_BLOBS, "corners"},
+    {{643, 511}, PICTURE_NOISE, "boundary"},
+    {{0}, PICTURE_NOISE, NULL},
 };
 
 static imcl_status create_labels(workload *work) {
@@ -43,14 +62,18 @@ static bool is_without_fault(const workload *work, const void *output,
         sources[i] = (packed_image){*imcl_image_layout(work->sources[i]), pixels};
     }
     const char *fault = find_fault(work, sources, output);
+    for (int i = 0; i < MAX_SOURCES && work->sources[i]; i++)
+        if (!succeeded(imcl_image_unmap(work->sources[i])))
+            return false;
     return !fault || FAIL("%s is wrong", fault);
 }
 
 static imcl_status create_labels_and_scores(workload *work) {
+    const imcl_type type = type_in(work->spec, IMCL_F32);
     void *scores = NULL;
     imcl_status status = create_labels(work);
     if (status == IMCL_OK)
-        status = imcl_image_create_like(work->input, IMCL_F32, &work->sources[1]);
+        status = imcl_image_create_like(work->input, type, &work->sources[1]);
     if (status == IMCL_OK)
         status = imcl_image_map(work->sources[1], IMCL_DISCARD, &scores);
     if (status != IMCL_OK)
@@ -58,12 +81,13 @@ static imcl_status create_labels_and_scores(workload *work) {
     const int64_t count = imcl_layout_pixels(&work->picture.layout);
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
-        ((float *)scores)[i] = random_at(i, SCORE_SEED);
+        reference_store(type, scores, (size_t)i,
+                        random_at(i, SCORE_SEED) * (type == IMCL_F32 ? 1.0F : 1000.0F));
     return imcl_image_unmap(work->sources[1]);
 }
 
 static unsigned measures_of(const workload *work) {
-    return is_variant(work->spec, "all") ? IMCL_MEASURE_ALL : IMCL_MEASURE_SUM;
+    return has_word(work->spec, "all") ? IMCL_MEASURE_ALL : IMCL_MEASURE_SUM;
 }
 
 static imcl_status measure(workload *work) {
@@ -84,14 +108,14 @@ static bool are_statistics_right(const workload *work, void *const results[MAX_O
 }
 
 static imcl_status create_labels_and_output(workload *work) {
-    const imcl_status status = imcl_image_create_like(work->input, IMCL_U32, &work->outputs[0]);
+    const imcl_status status = add_output_of(work, IMCL_U32);
     return status == IMCL_OK ? create_labels(work) : status;
 }
 
 // "largest" keeps 100 labels; "small" drops those under 1000 voxels.
 static imcl_selection_params selection_of(const workload *work) {
     imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
-    if (is_variant(work->spec, "largest"))
+    if (has_word(work->spec, "largest"))
         params.keep_largest = 100;
     else
         params.min_voxels = 1000;
@@ -120,7 +144,7 @@ static bool is_flat(const bench_case *spec, int axes) {
 }
 
 static imcl_contour_kind kind_of(const workload *work) {
-    return is_variant(work->spec, "corners") ? IMCL_CONTOUR_CORNERS : IMCL_CONTOUR_BOUNDARY;
+    return has_word(work->spec, "corners") ? IMCL_CONTOUR_CORNERS : IMCL_CONTOUR_BOUNDARY;
 }
 
 static imcl_status find_contours(workload *work) {
@@ -141,11 +165,13 @@ static bool are_contours_right(const workload *work, void *const results[MAX_OUT
 }
 
 const operation statistics_operation = {
-    "statistics", statistics_cases,     NULL, NULL, create_labels_and_scores,
-    measure,      are_statistics_right, NULL};
+    "statistics", statistics_cases,         statistics_checks, NULL,
+    NULL,         create_labels_and_scores, measure,           are_statistics_right,
+    NULL};
 const operation selection_operation = {
-    "selection",   selection_cases,    NULL, NULL, create_labels_and_output,
-    select_labels, is_selection_right, NULL};
+    "selection", selection_cases,          selection_checks, NULL,
+    NULL,        create_labels_and_output, select_labels,    is_selection_right,
+    NULL};
 const operation contours_operation = {
-    "contours",    contours_cases,     is_flat, NULL, create_labels,
-    find_contours, are_contours_right, NULL};
+    "contours",    contours_cases, contours_checks,    is_flat, NULL,
+    create_labels, find_contours,  are_contours_right, NULL};

@@ -1,0 +1,35 @@
+// Allocating device memory, and saying why there is too little.
+#include "runtime/context.h"
+
+#include <inttypes.h>
+
+imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status) {
+    if (status != IMCL_ERROR_MEMORY)
+        return status;
+    if (needed)
+        imcl_error_append("; it needs %" PRIu64 " bytes", needed);
+    imcl_error_append("; %s has %" PRIu64 " bytes, and allows %" PRIu64 " in one buffer",
+                      context->device.name, context->device.memory_bytes,
+                      context->device.max_buffer_bytes);
+    return status;
+}
+
+static imcl_status create_buffer(imcl_context *context, cl_mem_flags flags, size_t bytes,
+                                 cl_mem *buffer) {
+    if (bytes > context->device.max_buffer_bytes)
+        return IMCL_FAIL(IMCL_ERROR_MEMORY, "a buffer is too large");
+    cl_int result = CL_SUCCESS;
+    *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | flags, bytes, NULL, &result);
+    if (result != CL_SUCCESS) {
+        imcl_context_trim(context);
+        *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | flags, bytes, NULL, &result);
+    }
+    return imcl_check_cl(result, "allocating a buffer");
+}
+
+imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
+                                  cl_mem *buffer) {
+    IMCL_TRY(imcl_explain_memory(context, bytes, create_buffer(context, flags, bytes, buffer)));
+    context->usage.allocations++;
+    return IMCL_OK;
+}

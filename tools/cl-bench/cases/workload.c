@@ -1,0 +1,113 @@
+#include "workload.h"
+#include "common/report.h"
+
+#include <stdlib.h>
+
+bool workload_draw(const selected_case *chosen, const char *mri_path, workload *work) {
+    const operation *own = chosen->operation;
+    *work = (workload){.operation = own, .spec = chosen->spec};
+    if (own->make_input
+            ? !own->make_input(chosen->spec, &chosen->grid, &work->picture)
+            : !picture_make(chosen->spec->picture, &chosen->grid, mri_path, &work->picture))
+        return false;
+    if (own->lay_out)
+        own->lay_out(chosen->spec, &work->picture.layout);
+    return true;
+}
+
+void workload_release(workload *work) {
+    workload_close(work);
+    volume_release(&work->picture);
+}
+
+bool workload_open(workload *work, imcl_context *context) {
+    const volume *picture = &work->picture;
+    const bool has_input =
+        work->is_on_host ? succeeded(imcl_image_wrap_host(context, &picture->layout,
+                                                          picture->pixels, &work->input))
+                         : succeeded(imcl_image_create(context, &picture->layout, &work->input)) &&
+                               succeeded(imcl_image_write(work->input, picture->pixels));
+    return has_input && succeeded(work->operation->create_images(work));
+}
+
+void workload_close(workload *work) {
+    for (int i = 0; i < MAX_OUTPUTS; i++) {
+        imcl_image_release(work->outputs[i]);
+        imcl_image_release(work->guarded[i]);
+        free(work->guarded_bytes[i]);
+    }
+    for (int i = 0; i < MAX_SOURCES; i++)
+        imcl_image_release(work->sources[i]);
+    imcl_statistics_release(work->statistics);
+    imcl_contours_release(work->contours);
+    imcl_lut_release(work->lut);
+    imcl_table_release(work->table);
+    free(work->table_values);
+    imcl_image_release(work->input);
+    *work = (workload){.operation = work->operation,
+                       .spec = work->spec,
+                       .picture = work->picture,
+                       .is_on_host = work->is_on_host};
+}
+
+static size_t bytes_of(const imcl_image *image) {
+    return imcl_layout_bytes(imcl_image_layout(image));
+}
+
+bool workload_fetch(workload *work) {
+    for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++) {
+        uint8_t *before = work->guarded_bytes[i];
+        const uint8_t *after = before + GUARD_BYTES + bytes_of(work->outputs[i]);
+        if (!work->is_on_host && !succeeded(imcl_image_read(work->guarded[i], before)))
+            return false;
+        for (size_t j = 0; j < GUARD_BYTES; j++)
+            if (before[j] != GARBAGE || after[j] != GARBAGE)
+                return FAIL("memory beside an output was overwritten");
+    }
+    return true;
+}
+
+bool workload_is_right(const workload *work) {
+    void *results[MAX_OUTPUTS] = {0};
+    for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++)
+        results[i] = work->guarded_bytes[i] + GUARD_BYTES;
+    return work->operation->is_right(work, results);
+}
+
+static void digest_bytes(uint64_t *digest, const void *data, size_t bytes) {
+    for (const uint8_t *byte = data; bytes--; byte++)
+        *digest = *digest * UINT64_C(0x9E3779B97F4A7C15) + *byte + 1;
+}
+
+uint64_t workload_digest(const workload *work) {
+    uint64_t digest = work->count;
+    for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++)
+        digest_bytes(&digest, work->guarded_bytes[i] + GUARD_BYTES, bytes_of(work->outputs[i]));
+    for (size_t i = 0; work->statistics && i < imcl_statistics_count(work->statistics); i++) {
+        const imcl_region region = imcl_statistics_at(work->statistics, i);
+        digest_bytes(&digest, &region, sizeof region);
+    }
+    for (size_t i = 0; work->contours && i < imcl_contours_count(work->contours); i++) {
+        const imcl_contour contour = imcl_contours_at(work->contours, i);
+        digest_bytes(&digest, &contour.label, sizeof contour.label);
+        digest_bytes(&digest, contour.points, contour.count * sizeof *contour.points);
+    }
+    return digest;
+}
+
+static bool digest_image(uint64_t *digest, imcl_image *image) {
+    void *pixels = allocate(bytes_of(image));
+    const bool is_read = pixels && succeeded(imcl_image_read(image, pixels));
+    if (is_read)
+        digest_bytes(digest, pixels, bytes_of(image));
+    free(pixels);
+    return is_read;
+}
+
+bool workload_digest_inputs(const workload *work, uint64_t *digest) {
+    *digest = 0;
+    for (int i = 0; i < MAX_SOURCES && work->sources[i]; i++)
+        if (!digest_image(digest, work->sources[i]))
+            return false;
+    return digest_image(digest, work->input);
+}
