@@ -1,5 +1,7 @@
 #include "ops/tuning.h"
 
+enum { BINS_PER_BUFFER = 256 };
+
 // The GPU's row stays within what every vendor allows.
 static const imcl_tuning tunings[] = {
     [IMCL_SHAPES_GPU] = {.group = 256,
@@ -87,6 +89,10 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
     tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
     tuning.block_group = imcl_halve_to_fit(tuning.block_group, 1, context->group_limit);
+    // A device that allows only small buffers has a small cache too.
+    tuning.bin_bytes =
+        imcl_halve_to_fit(tuning.bin_bytes, BINS_PER_BUFFER,
+                          (size_t)imcl_min((int64_t)context->device.max_buffer_bytes, UINT32_MAX));
     return tuning;
 }
 

@@ -33,6 +33,7 @@ static imcl_status map(imcl_image *image, imcl_access access, void **pixels) {
 
 static imcl_status unmap(imcl_image *image) {
     imcl_storage *storage = image->storage;
+    IMCL_TRY(imcl_check_not_forked());
     if (storage->mapped_by != image)
         return IMCL_FAIL(IMCL_ERROR_STATE, "unmap: the image is not mapped");
     storage->mapped_by = NULL;

@@ -59,7 +59,6 @@ imcl_status imcl_map_buffer(imcl_context *context, cl_mem buffer, cl_map_flags f
 }
 
 imcl_status imcl_unmap_buffer(imcl_context *context, cl_mem buffer, void *host) {
-    IMCL_TRY(imcl_check_not_forked());
     // Nobody else could unmap it later, so it goes on after a failure, and gets a second try.
     const imcl_status fenced = imcl_context_fence(context);
     cl_int result = clEnqueueUnmapMemObject(context->queue, buffer, host, 0, NULL, NULL);

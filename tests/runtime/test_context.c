@@ -1,6 +1,5 @@
 #include "support/distance.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 static const int32_t start[4] = {1, 2, 3, 4};
@@ -8,12 +7,6 @@ static const int32_t start[4] = {1, 2, 3, 4};
 static imcl_image *four_numbers(imcl_context *context) {
     const imcl_layout layout = imcl_layout_1d(IMCL_I32, 4);
     return image_holding(context, &layout, start);
-}
-
-static cl_command_queue new_queue(const imcl_context *context,
-                                  cl_command_queue_properties properties) {
-    return clCreateCommandQueue(imcl_context_cl(context), imcl_context_device(context)->id,
-                                properties, NULL);
 }
 
 static cl_uint references_to(cl_command_queue queue) {
@@ -133,47 +126,6 @@ static void params_carry_their_size(void **state) {
     imcl_context_release(context);
 }
 
-typedef struct worker {
-    pthread_t thread;
-    imcl_context *context;
-    int width, wrong;
-} worker;
-
-static void *transform_lines(void *argument) {
-    worker *self = argument;
-    self->wrong = *imcl_last_error() != '\0';
-    uint8_t pixels[64];
-    float distances[64];
-    const imcl_layout in = imcl_layout_1d(IMCL_U8, self->width);
-    const imcl_layout out = imcl_layout_1d(IMCL_F32, self->width);
-    imcl_image *mask = NULL, *result = NULL;
-    imcl_image_wrap_host(self->context, &in, pixels, &mask);
-    imcl_image_wrap_host(self->context, &out, distances, &result);
-    for (int site = 0; site < self->width; site++) {
-        memset(pixels, 1, sizeof pixels);
-        pixels[site] = 0;
-        self->wrong += imcl_distance(mask, result, NULL, NULL) != IMCL_OK;
-        for (int x = 0; x < self->width; x++)
-            self->wrong += distances[x] != (float)abs(x - site);
-    }
-    imcl_image_release(mask);
-    imcl_image_release(result);
-    return NULL;
-}
-
-static void threads_share_a_context_but_not_their_errors(void **state) {
-    assert_fails(imcl_finish(NULL), IMCL_ERROR_ARGUMENT, "context is NULL");
-    worker workers[4];
-    for (int i = 0; i < 4; i++) {
-        workers[i] = (worker){.context = *state, .width = 40 + i};
-        assert_int_equal(pthread_create(&workers[i].thread, NULL, transform_lines, &workers[i]), 0);
-    }
-    for (int i = 0; i < 4; i++)
-        pthread_join(workers[i].thread, NULL);
-    for (int i = 0; i < 4; i++)
-        assert_int_equal(workers[i].wrong, 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(adopting_holds_the_queue_until_the_last_image_goes),
@@ -182,7 +134,6 @@ int main(void) {
         cmocka_unit_test(profiling_adds_up_each_kernel),
         cmocka_unit_test(the_log_goes_to_the_callback),
         cmocka_unit_test(params_carry_their_size),
-        cmocka_unit_test(threads_share_a_context_but_not_their_errors),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -124,7 +124,7 @@ static void a_lookup_goes_on_without_its_faster_layout(void **state) {
     imcl_image *points = image_holding(context, &in, (const float[]){0.5F, 0, 1, 0.5F});
     for (int round = 0; round < 2; round++) {
         imcl_image *output = image_holding(context, &out, (const float[]){0, 0});
-        fake.launches_without_memory = round == 0;
+        fake.launches_without_memory = round == 0 ? 2 : 0; // the launch is tried twice
         assert_ok(imcl_table_lookup(table, points, output, NULL));
         assert_image_holds(output, (const float[]){1, 4});
         imcl_image_release(output);

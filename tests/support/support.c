@@ -28,6 +28,11 @@ imcl_context *context_beside(const imcl_context *context, const imcl_context_par
     return made;
 }
 
+cl_command_queue new_queue(const imcl_context *context, cl_command_queue_properties properties) {
+    return clCreateCommandQueue(imcl_context_cl(context), imcl_context_device(context)->id,
+                                properties, NULL);
+}
+
 imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = shapes;

@@ -29,6 +29,8 @@ int close_context(void **state);
 // A new context on the same OpenCL queue, which is much quicker to make than a new queue.
 imcl_context *context_beside(const imcl_context *context, const imcl_context_params *params);
 
+cl_command_queue new_queue(const imcl_context *context, cl_command_queue_properties properties);
+
 // A context whose kernels have the block sizes of a GPU that has just the least that OpenCL allows,
 // or of a CPU.
 imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes);

@@ -13,7 +13,7 @@ static const bench_case cases[] = {
 };
 static const bench_case checks[] = {
     {{10007}, PICTURE_NOISE, "side64"},
-    {{1000003}, PICTURE_NOISE, "side5"},
+    {{1000003}, PICTURE_NOISE, "side17"},
     {{1000003}, PICTURE_NOISE, "side113"},
     {{3000017}, PICTURE_NOISE, "side140"},
     {{0}, PICTURE_NOISE, NULL},

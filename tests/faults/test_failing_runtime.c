@@ -1,0 +1,145 @@
+// Fails each OpenCL call and each allocation in turn, in the calls that are not operations.
+#include "drivers/watch.h"
+#include "support/folder.h"
+
+#include <stdio.h>
+
+enum { STEPS = 19 };
+
+typedef struct errand {
+    imcl_context_params params;
+    imcl_context *context;
+    imcl_image *created, *flipped, *wrapped, *on_host;
+    imcl_profile *profile;
+    imcl_lut *lut;
+    cl_mem buffer;
+    cl_event event;
+    int32_t *pixels, host[8], read[4];
+} errand;
+
+static imcl_status take_step(errand *own, int step) {
+    static const char cube[] = "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n";
+    const imcl_layout line = imcl_layout_1d(IMCL_I32, 4);
+    imcl_layout spread = line;
+    spread.stride[0] *= 2;
+    // clang-format off
+    switch (step) {
+    case 0: return imcl_context_create(&own->params, &own->context);
+    case 1: return imcl_image_create(own->context, &line, &own->created);
+    case 2: return imcl_image_flip(own->created, 0, &own->flipped);
+    case 3: return imcl_image_write(own->flipped, (const int32_t[]){4, 3, 2, 1});
+    case 4: return imcl_image_wrap_buffer(own->context, &spread, own->buffer, 0, &own->wrapped);
+    case 5: return imcl_image_wrap_host(own->context, &spread, own->host, &own->on_host);
+    case 6: return imcl_convert(own->created, own->wrapped);
+    case 7: return imcl_record_event(own->context, &own->event);
+    case 8: return imcl_wait_for_event(own->context, own->event);
+    case 9: return imcl_convert(own->wrapped, own->on_host);
+    case 10: return imcl_convert(own->on_host, own->flipped);
+    case 11: return imcl_image_read(own->created, own->read);
+    case 12: return imcl_image_write(own->wrapped, own->read);
+    case 13: return imcl_image_map(own->flipped, IMCL_WRITE, (void **)&own->pixels);
+    case 14: return imcl_image_unmap(own->flipped);
+    case 15: return imcl_image_read(own->wrapped, own->read);
+    case 16: return imcl_profile_take(own->context, &own->profile);
+    case 17: return imcl_lut_parse(cube, sizeof cube - 1, &own->lut);
+    default: return imcl_finish(own->context);
+    }
+    // clang-format on
+}
+
+// A step that fails is tried again. It is false once the plan reaches past the last call.
+static bool errand_survives(const char *cache_folder, failure plan) {
+    const holdings before = watch_holdings();
+    errand own = {.params = IMCL_CONTEXT_DEFAULTS};
+    own.params.profile = true;
+    own.params.cache_folder = cache_folder;
+    watch_fail(plan);
+    for (int step = 0; step < STEPS; step++) {
+        if (take_step(&own, step) != IMCL_OK) {
+            assert_non_null(watch_stop_failing());
+            assert_ok(take_step(&own, step));
+        }
+        while (!own.buffer)
+            own.buffer =
+                clCreateBuffer(imcl_context_cl(own.context), 0, sizeof own.host, NULL, NULL);
+    }
+    assert_memory_equal(own.read, ((const int32_t[]){4, 3, 2, 1}), sizeof own.read);
+    clReleaseEvent(own.event);
+    clReleaseMemObject(own.buffer);
+    imcl_lut_release(own.lut);
+    imcl_profile_release(own.profile);
+    imcl_context_release(own.context);
+    imcl_image *const images[] = {own.created, own.flipped, own.wrapped, own.on_host};
+    for (size_t i = 0; i < COUNT(images); i++)
+        imcl_image_release(images[i]);
+    const char *failed = watch_stop_failing();
+    if (watch_has_leaked(before, plan))
+        fail_msg("it leaks when call %ld, of %s, fails", plan.call, failed);
+    return failed != NULL;
+}
+
+static void sweep(bool is_cache_filled) {
+    folder cache = make_folder();
+    assert_false(errand_survives(cache.path, (failure){0}));
+    failure plan = {0, false, CL_OUT_OF_HOST_MEMORY};
+    do {
+        if (!is_cache_filled)
+            remove_folder(&cache);
+        plan.call++;
+    } while (errand_survives(cache.path, plan));
+    assert_true(plan.call > 100);
+    remove_folder(&cache);
+}
+
+static void the_runtime_survives_while_it_fills_the_disk_cache(void **state) {
+    (void)state;
+    sweep(false);
+}
+
+static void the_runtime_survives_while_it_reads_the_disk_cache(void **state) {
+    (void)state;
+    sweep(true);
+}
+
+static void assert_states_both_sizes(const imcl_context *context, const char *needed) {
+    char has[64];
+    snprintf(has, sizeof has, "has %llu bytes",
+             (unsigned long long)imcl_context_device(context)->memory_bytes);
+    assert_non_null(strstr(imcl_last_error(), needed));
+    assert_non_null(strstr(imcl_last_error(), has));
+}
+
+// A driver may say so when the buffer is made, filled or first used.
+static void out_of_memory_says_what_is_needed_and_what_there_is(void **state) {
+    static int32_t pixels[1000];
+    const imcl_layout line = imcl_layout_1d(IMCL_I32, COUNT(pixels));
+    imcl_image *image = image_around(*state, &line, pixels);
+    assert_ok(add_to(image, 1));
+    int stated = 0;
+    for (failure plan = {1, true, CL_MEM_OBJECT_ALLOCATION_FAILURE};; plan.call++) {
+        imcl_context_trim(*state);
+        watch_fail(plan);
+        const imcl_status status = add_to(image, 1);
+        const char *failed = watch_stop_failing();
+        if (!failed)
+            break;
+        assert_int_equal(status, IMCL_ERROR_MEMORY);
+        if (strstr(failed, "Buffer") || strstr(failed, "NDRange")) {
+            assert_states_both_sizes(*state, "needs 4000 bytes");
+            stated++;
+        } else if (strstr(failed, "alloc")) {
+            assert_non_null(strstr(imcl_last_error(), "bytes are needed"));
+        }
+    }
+    assert_int_equal(stated, 4);
+    imcl_image_release(image);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_runtime_survives_while_it_fills_the_disk_cache),
+        cmocka_unit_test(the_runtime_survives_while_it_reads_the_disk_cache),
+        cmocka_unit_test(out_of_memory_says_what_is_needed_and_what_there_is),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
