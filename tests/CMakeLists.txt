@@ -26,7 +26,8 @@ add_library(fuzz_cube OBJECT fuzz/fuzz_cube.c)
 target_link_libraries(fuzz_cube PRIVATE imcl)
 if(TARGET test_drivers)
   target_link_options(test_drivers PRIVATE
-    -Wl,--wrap=clGetDeviceInfo,--wrap=clEnqueueNDRangeKernel,--wrap=clFinish)
+    -Wl,--wrap=clGetDeviceInfo,--wrap=clEnqueueNDRangeKernel,--wrap=clFinish
+    -Wl,--wrap=clGetKernelWorkGroupInfo)
 endif()
 
 if(IMCL_BUILD_TOOLS AND TARGET test_drivers)

@@ -1,4 +1,4 @@
-// Telling the compiler what is constant.
+// Telling the compiler what is constant, and what a kernel needs.
 #ifndef IMCL_COMMON_LOOPS_CL
 #define IMCL_COMMON_LOOPS_CL
 
@@ -6,7 +6,21 @@
 
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
-// A kernel that runs in groups of GROUP items.
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+// For kernels that run in groups of GROUP items. Intel's CPU compiler would take ten times as long
+// to vectorise across a group of one.
+#ifdef cl_intel_vec_len_hint
+#define LANES_HINT __attribute__((intel_vec_len_hint(GROUP == 1)))
+#else
+#define LANES_HINT
+#endif
+#define GROUP_KERNEL kernel LANES_HINT __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+// Goes before a kernel that would spill. An Intel GPU shares a thread's registers among its lanes,
+// and its compiler narrows a thread to 8 by itself, but not from 32 to 16.
+#if IMCL_LEAST_LANES == 16
+#define ROOMY __attribute__((intel_reqd_sub_group_size(16)))
+#else
+#define ROOMY
+#endif
 
 #endif

@@ -16,11 +16,11 @@
 #endif
 
 // `memory` is one local tile, or a global one of `tile_size` chunks for each group of the launch.
-GROUP_KERNEL
-distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances), IMCL_IMAGE(nearest),
-              global const uint *bitmap, global const int *before, global const int *after,
-              TILE cost4 *memory, uint tile_size, uint first_tile, int4 size, cost x_weight,
-              cost weight, DISTANCE scale) {
+ROOMY GROUP_KERNEL distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances),
+                                 IMCL_IMAGE(nearest), global const uint *bitmap,
+                                 global const int *before, global const int *after,
+                                 TILE cost4 *memory, uint tile_size, uint first_tile, int4 size,
+                                 cost x_weight, cost weight, DISTANCE scale) {
     const outputs out = {
         OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size},
         scale};

@@ -49,10 +49,11 @@ IMCL_INLINE void show_uncounted(BRACKET, int2 at, const mixture *mixed, block *r
     for (int index = 0; index < bracket.count; index++) {
         const frame source = open_frame(PASS_BRACKET, index);
         UNROLLED (row, BLOCK_ROWS) {
-            const strip here = read_strip(&source, at.x, at.y + row);
+            span samples[CHANNELS];
+            read_span(source.pixels, at.x, mirror(at.y + row, bracket.height), samples);
             UNROLLED (c, COLOURS) {
                 span *colour = &result->colours[row][c];
-                const span share = here.samples[c] * (source.scale / bracket.count);
+                const span share = samples[c] * (source.scale / bracket.count);
                 *colour = mixed->totals[row] > 0 ? *colour : share + (index ? *colour : 0);
             }
         }
@@ -76,7 +77,7 @@ IMCL_INLINE void mix_frame(const frame *source, sheet coarser, int2 at, mixture 
     mix_in(mixed, &band, weights);
 }
 
-GROUP_KERNEL finish_picture(BRACKET, OUTPUT, global uchar *planes, int width_bits) {
+ROOMY GROUP_KERNEL finish_picture(BRACKET, OUTPUT, global uchar *planes, int width_bits) {
     const level coarser = open_level(planes, BRACKET_SIZE, bracket.count, 1);
     const tiling tiles = tile_blocks(BRACKET_SIZE, BLOCK_ROWS, width_bits);
     int2 at;

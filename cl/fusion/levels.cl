@@ -42,8 +42,8 @@ IMCL_INLINE void collapse_block(level own, level coarser, bool is_top, int2 at) 
 }
 
 // Makes the results of the levels from `last` down to `first`.
-GROUP_KERNEL collapse_levels(global uchar *planes, int2 size, int frames, int first, int last,
-                             int width_bits, int top) {
+ROOMY GROUP_KERNEL collapse_levels(global uchar *planes, int2 size, int frames, int first, int last,
+                                   int width_bits, int top) {
     for (int number = last; number >= first; number--) {
         const level own = open_level(planes, size, frames, number);
         const level coarser = open_level(planes, size, frames, number + 1);

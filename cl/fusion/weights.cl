@@ -108,6 +108,8 @@ IMCL_INLINE strip read_strip(const frame *source, int x, int y) {
     read_beside(source->pixels, x, SPAN, y, right);
     UNROLLED (i, TONES) {
         read.tones[i] = VISIBLE_TONE(read.samples, i);
+        if (TONES == COLOURS)
+            read.samples[i] = read.tones[i]; // they count alike, and then share their registers
         read.left[i] = VISIBLE_TONE(left, i);
         read.right[i] = VISIBLE_TONE(right, i);
     }

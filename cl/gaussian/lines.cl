@@ -34,7 +34,7 @@ typedef struct {
     uint3 place;  // of the line
     uint first;   // the index along it of the first sample that the item moves
     int count;    // of those that it moves, and that exist
-    bool is_real; // if not, it repeats the last line, and stores nothing
+    bool is_real; // if not, it lies past the last line, and moves nothing
 } task;
 
 IMCL_INLINE long size_along(const imcl_image *image, int axis) {
@@ -57,9 +57,9 @@ IMCL_INLINE task find_task(const imcl_image *image, line_cut cut, uint group, in
     task found = {min(line, cut.lines - 1), block};
     found.place = place_in(found.line, size_along(image, FAST), size_along(image, MIDDLE));
     found.first = block * BLOCK + first_in_block();
-    found.count =
-        min(sub_sat(cut.length + SAMPLE_STEP - 1, found.first) / SAMPLE_STEP, (uint)CHUNK);
     found.is_real = line < cut.lines && index == wanted;
+    const uint left = sub_sat(cut.length + SAMPLE_STEP - 1, found.first) / SAMPLE_STEP;
+    found.count = found.is_real ? min(left, (uint)CHUNK) : 0;
     return found;
 }
 
@@ -136,7 +136,7 @@ IMCL_INLINE void write_output(const imcl_image *image, const task tasks[SIMD],
     }
     FOR_LANES (lane) {
         global uchar *first = sample_at(image, &tasks[lane], tasks[lane].first);
-        const int count = tasks[lane].is_real ? tasks[lane].count : 0;
+        const int count = tasks[lane].count;
         if (count == CHUNK) {
             FOR_SAMPLES (i) {
                 *NTH(OUTPUT, first, step, i) = STORED(OUTPUT)(samples[i * SIMD + lane]);

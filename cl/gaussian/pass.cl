@@ -6,6 +6,7 @@
 //
 // Lines of several blocks need the states that cross each joint between two. sum_blocks gives what
 // each block adds to them, and joints.cl carries that along the line.
+#include "imcl/common/loops.cl"
 #include "imcl/common/mailbox.cl"
 #include "imcl/gaussian/lines.cl"
 
@@ -30,7 +31,7 @@ IMCL_INLINE float4 get_lane(const state *now, int lane) {
 }
 
 IMCL_INLINE float input_at(const imcl_image *image, const task *own, uint index) {
-    return *(global const INPUT *)sample_at(image, own, index);
+    return own->is_real ? *(global const INPUT *)sample_at(image, own, index) : 0;
 }
 
 // Leaves the item's chunk in `samples`, less the references and shrunk so that no state overflows.
@@ -61,8 +62,9 @@ IMCL_INLINE states run_from_rest(const filter *by, const float *samples) {
     return now;
 }
 
-kernel void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter by, ladder leaps,
-                       global float4 *joints, global float *line_references, uint reach) {
+ROOMY kernel LANES_HINT void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter by, ladder leaps,
+                                        global float4 *joints, global float *line_references,
+                                        uint reach) {
     local float stage[IS_STAGED ? GROUP * STAGE_EACH : 1];
     local float4 space[CARRY_SPACE];
     const imcl_image image = IMCL_OPEN(input);
@@ -122,9 +124,10 @@ IMCL_INLINE void join_partial(const imcl_image *partial, const task tasks[SIMD],
     }
 }
 
-kernel void filter_blocks(IMCL_IMAGE(input), line_cut cut, filter by, ladder leaps,
-                          global const float4 *joints, global const float *line_references,
-                          IMCL_IMAGE(partial), IMCL_IMAGE(output), global uint *mailbox) {
+ROOMY kernel LANES_HINT void filter_blocks(IMCL_IMAGE(input), line_cut cut, filter by, ladder leaps,
+                                           global const float4 *joints,
+                                           global const float *line_references, IMCL_IMAGE(partial),
+                                           IMCL_IMAGE(output), global uint *mailbox) {
     local float stage[GROUP * STAGE_EACH];
     local float4 space[CARRY_SPACE];
     const imcl_image image = IMCL_OPEN(input), terms = IMCL_OPEN(partial), to = IMCL_OPEN(output);

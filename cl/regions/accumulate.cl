@@ -1,6 +1,7 @@
 // Fills the table in one read of the images. Each item sums its blocks label by label, into the
 // group's cache of CACHE_SLOTS rows while that has room; the cache is then added to the table.
 #include "imcl/common/lanes.cl"
+#include "imcl/common/loops.cl"
 #include "imcl/regions/row.cl"
 
 #define HAS_VALUES (RANGE_WORDS || SUM_WORDS)
@@ -41,8 +42,9 @@ IMCL_INLINE void add_block(const table *cache, const table *all, const imcl_imag
     }
 }
 
-kernel void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), global uint *words,
-                               uint capacity, global census *tally) {
+ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image),
+                                                global uint *words, uint capacity,
+                                                global census *tally) {
     local uint cached[CACHE_SLOTS * SLOT_WORDS], slots[CACHE_SLOTS];
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
     const table cache = {true, CACHE_SLOTS, cached}, all = {false, capacity, 0, words, tally};

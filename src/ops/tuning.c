@@ -89,6 +89,8 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
     tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
     tuning.block_group = imcl_halve_to_fit(tuning.block_group, 1, context->group_limit);
+    if (context->least_lanes)
+        tuning.longest_chunk = tuning.usual_chunk; // more would spill
     // A device that allows only small buffers has a small cache too.
     tuning.bin_bytes =
         imcl_halve_to_fit(tuning.bin_bytes, BINS_PER_BUFFER,

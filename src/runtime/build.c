@@ -58,13 +58,13 @@ static imcl_status load_or_compile(imcl_context *context, const imcl_kernel *ker
 }
 
 imcl_status imcl_build(imcl_context *context, const imcl_kernel *kernel, cl_program *program) {
-    const size_t size = strlen(kernel->defines) + 64;
+    const size_t size = strlen(kernel->defines) + 128;
     char *options = malloc(size), *text = NULL;
     if (!options)
         return IMCL_FAIL_HOST_MEMORY(size);
     // -w, because some drivers print their warnings.
-    snprintf(options, size, "-cl-std=CL1.2 -w -DIMCL_HAS_FP64=%d %s", context->device.has_fp64,
-             kernel->defines);
+    snprintf(options, size, "-cl-std=CL1.2 -w -DIMCL_HAS_FP64=%d -DIMCL_LEAST_LANES=%zu %s",
+             context->device.has_fp64, context->least_lanes, kernel->defines);
     imcl_status status = imcl_source_expand(kernel->source, &text);
     if (status == IMCL_OK)
         status = load_or_compile(context, kernel, text, options, program);

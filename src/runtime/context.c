@@ -81,6 +81,7 @@ static imcl_status set_up(imcl_context *context, const imcl_context_params *para
     IMCL_TRY(describe_queue(context));
     IMCL_TRY(retain_queue(context));
     lower_limits(&context->device, &context->params);
+    context->least_lanes = imcl_device_least_lanes(&context->device);
     context->group_limit = context->device.max_group_size;
     atomic_init(&context->references, 1);
     imcl_log(context, IMCL_LOG_INFO, "using %s (%s)", context->device.name,

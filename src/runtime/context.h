@@ -13,6 +13,7 @@ struct imcl_context {
     cl_command_queue queue;
     bool is_out_of_order;
     imcl_device_info device;
+    size_t least_lanes; // see device.h
     imcl_context_params params;
     char *cache_folder; // or NULL
 

@@ -63,6 +63,17 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
     return IMCL_OK;
 }
 
+size_t imcl_device_least_lanes(const imcl_device_info *info) {
+    enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
+    size_t sizes[16] = {0}, least = 0;
+    if (info->kind > IMCL_DEVICE_INTEGRATED_GPU ||
+        clGetDeviceInfo(info->id, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL) != CL_SUCCESS)
+        return 0;
+    for (size_t i = 0; i < IMCL_COUNT(sizes) && sizes[i]; i++)
+        least = least && least < sizes[i] ? least : sizes[i];
+    return least;
+}
+
 // A broken driver or device is passed over, so that it does not hide the working ones.
 static imcl_status add_devices_of(cl_platform_id platform, imcl_device_list *list) {
     cl_device_id ids[MAX_DEVICES_PER_PLATFORM];

@@ -61,7 +61,10 @@ static imcl_status enqueue(const imcl_parameters *job, const imcl_grid *grid, cl
         result = submit(job, grid, axes, &event);
     }
     if (result == CL_OUT_OF_RESOURCES && is_group_too_large(job, grid, axes))
-        result = CL_INVALID_WORK_GROUP_SIZE;
+        return IMCL_FAIL(
+            IMCL_ERROR_LIMIT,
+            "launching %s: a group needs more registers or local memory than there are",
+            job->kernel->name);
     if (result != CL_SUCCESS)
         return imcl_explain_memory(context, imcl_parameters_bytes(job),
                                    imcl_check_cl(result, "launching %s", job->kernel->name));

@@ -3,6 +3,7 @@
 //   SMALL_GPU_ITEMS        in a group; by default 256
 //   SMALL_GPU_LOCAL_BYTES  by default 32768
 //   SMALL_GPU_FP64         1 to keep fp64. It never has 64-bit atomics.
+//   SMALL_GPU_LANES        the fewest in a thread, if it is to be an Intel GPU
 //   SMALL_GPU_RECORD       a folder for each program's source, and a line for each launch
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 #include "imcl/api.h"
@@ -18,7 +19,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define OWN_START "#line" // of imcl's sources; CLBlast's are left alone
 
-enum { MAX_PARAMETER_BYTES = 1024 };
+enum { MAX_PARAMETER_BYTES = 1024, SUB_GROUP_SIZES_INTEL = 0x4108 };
 
 // Of the launch whose arguments are being set.
 static _Thread_local size_t local_argument_bytes, parameter_bytes;
@@ -83,6 +84,10 @@ static void record_launch(cl_kernel kernel, size_t items) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
                                 size_t *used) {
+    if (name == SUB_GROUP_SIZES_INTEL) {
+        *(size_t *)value = setting("SMALL_GPU_LANES", 0);
+        return *(size_t *)value ? CL_SUCCESS : CL_INVALID_VALUE;
+    }
     const cl_int result = REAL(clGetDeviceInfo)(device, name, size, value, used);
     if (result != CL_SUCCESS || !value)
         return result;
@@ -102,10 +107,9 @@ EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
                                               const size_t *lengths, cl_int *result) {
     if (count != 1 || lengths || strncmp(texts[0], OWN_START, strlen(OWN_START)) != 0)
         return REAL(clCreateProgramWithSource)(context, count, texts, lengths, result);
-    const char *parts[] = {
-        strstr(texts[0], "atom_") ? "#error there are no 64-bit atomics\n" : "\n",
-        has_fp64() ? "\n" : "#define double there_is_no_fp64\n",
-        texts[0]};
+    const char *parts[] = {strstr(texts[0], "atom_") ? "#error there are no 64-bit atomics\n"
+                                                     : "\n",
+                           has_fp64() ? "\n" : "#define double there_is_no_fp64\n", texts[0]};
     return REAL(clCreateProgramWithSource)(context, 3, parts, NULL, result);
 }
 

@@ -41,6 +41,8 @@ bool watch_has_leaked(holdings before, failure followed) {
 static bool fails(const char *function) {
     if (!plan.call || ++calls < plan.call || (calls > plan.call && !plan.persists))
         return false;
+    if (calls > plan.call && strstr(function, "Info")) // asking takes no resources
+        return false;
     if (!first_failed)
         first_failed = function + strlen("__wrap_");
     return true;

@@ -15,7 +15,7 @@ long watch_launches(void);
 
 typedef struct failure {
     long call;     // which one fails, from 1
-    bool persists; // and all after it
+    bool persists; // and all after it, but for questions
     cl_int result;
 } failure;
 

@@ -11,6 +11,7 @@ static struct {
     cl_device_type type;
     cl_bool shares_memory;
     size_t refuses_groups_above;
+    bool blames_resources;
     int launches_without_memory;
     cl_int finish_result;
 } fake;
@@ -19,6 +20,7 @@ static struct {
 __typeof__(clGetDeviceInfo) __real_clGetDeviceInfo;
 __typeof__(clEnqueueNDRangeKernel) __real_clEnqueueNDRangeKernel;
 __typeof__(clFinish) __real_clFinish;
+__typeof__(clGetKernelWorkGroupInfo) __real_clGetKernelWorkGroupInfo;
 
 cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t size, void *value,
                               size_t *used) {
@@ -38,9 +40,18 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
     if (fake.launches_without_memory && fake.launches_without_memory--)
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (fake.refuses_groups_above && group && group[0] > fake.refuses_groups_above)
-        return CL_INVALID_WORK_GROUP_SIZE;
+        return fake.blames_resources ? CL_OUT_OF_RESOURCES : CL_INVALID_WORK_GROUP_SIZE;
     return __real_clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, events,
                                          event);
+}
+
+cl_int __wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id,
+                                       cl_kernel_work_group_info name, size_t size, void *value,
+                                       size_t *used) {
+    const cl_int result = __real_clGetKernelWorkGroupInfo(kernel, id, name, size, value, used);
+    if (fake.refuses_groups_above && name == CL_KERNEL_WORK_GROUP_SIZE)
+        *(size_t *)value = fake.refuses_groups_above;
+    return result;
 }
 
 cl_int __wrap_clFinish(cl_command_queue queue) {
@@ -82,9 +93,11 @@ static void groups_shrink_when_the_driver_refuses_them(void **state) {
     fake.refuses_groups_above = 100;
     check_distance(context, &spec);
     fake.refuses_groups_above = 20;
+    fake.blames_resources = true;
     check_label(context, &spec.grid, PATCHES, 0, false);
     assert_true(imcl_context_usage(context).scratch_bytes <
                 3 * imcl_layout_bytes(&spec.grid) + 4096);
+    fake.blames_resources = false;
     fake.refuses_groups_above = 0;
     imcl_context_release(context);
 }

@@ -56,3 +56,8 @@ def refused(*arguments, saying, code=1, **options):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def with_a_cache_of_their_own():
+    os.environ["IMCL_CACHE"] = str(BUILD / "cache")
