@@ -6,13 +6,15 @@
 
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
-// For kernels that run in groups of GROUP items. Intel's CPU compiler would take ten times as long
-// to vectorise across a group of one.
-#ifdef cl_intel_vec_len_hint
-#define LANES_HINT __attribute__((intel_vec_len_hint(GROUP == 1)))
+// An item that is a group by itself has its own vectors. Unless it is told, Intel's CPU compiler
+// takes ten times as long, to vectorise across items.
+#if GROUP == 1 || SIMD > 1
+#define LANES_HINT __attribute__((vec_type_hint(float16)))
 #else
 #define LANES_HINT
 #endif
+
+// A kernel that runs in groups of GROUP items.
 #define GROUP_KERNEL kernel LANES_HINT __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Goes before a kernel that would spill. An Intel GPU shares a thread's registers among its lanes,
