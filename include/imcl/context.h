@@ -59,8 +59,8 @@ IMCL_API void imcl_context_release(imcl_context *context);
 // The device's facts, lowered by the params.
 IMCL_API const imcl_device_info *imcl_context_device(const imcl_context *context);
 // Borrowed handles: retain them to keep them.
-IMCL_API cl_context imcl_context_cl(const imcl_context *context);
-IMCL_API cl_command_queue imcl_context_queue(const imcl_context *context);
+IMCL_API cl_context imcl_context_cl(imcl_context *context);
+IMCL_API cl_command_queue imcl_context_queue(imcl_context *context);
 
 // Waits for all enqueued work, and returns a failure that happened on the device.
 IMCL_API imcl_status imcl_finish(imcl_context *context);

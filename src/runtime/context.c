@@ -143,6 +143,8 @@ imcl_status imcl_context_create(const imcl_context_params *params, imcl_context 
         status = imcl_context_adopt(queue, &chosen, context);
         clReleaseCommandQueue(queue);
     }
+    if (status == IMCL_OK)
+        (*context)->waits_for_first_launches = imcl_device_is_named(&device, "portable computing");
     clReleaseContext(cl);
     return status;
 }
@@ -170,11 +172,13 @@ const imcl_device_info *imcl_context_device(const imcl_context *context) {
     return &context->device;
 }
 
-cl_context imcl_context_cl(const imcl_context *context) {
+cl_context imcl_context_cl(imcl_context *context) {
+    context->waits_for_first_launches = false;
     return context->cl;
 }
 
-cl_command_queue imcl_context_queue(const imcl_context *context) {
+cl_command_queue imcl_context_queue(imcl_context *context) {
+    context->waits_for_first_launches = false;
     return context->queue;
 }
 

@@ -12,6 +12,8 @@ struct imcl_context {
     cl_context cl;
     cl_command_queue queue;
     bool is_out_of_order;
+    // The driver compiles at a launch, and the caller has had no way to hold the queue up.
+    atomic_bool waits_for_first_launches;
     imcl_device_info device;
     size_t least_lanes; // see device.h
     imcl_context_params params;

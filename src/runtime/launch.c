@@ -44,33 +44,55 @@ static bool is_group_too_large(const imcl_parameters *job, const imcl_grid *grid
 
 static cl_int submit(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes,
                      cl_event *event) {
-    const imcl_context *context = job->context;
-    return clEnqueueNDRangeKernel(context->queue, job->kernel->handle, axes, NULL, grid->items,
-                                  grid->group[0] ? grid->group : NULL, 0, NULL,
-                                  context->params.profile ? event : NULL);
+    return clEnqueueNDRangeKernel(job->context->queue, job->kernel->handle, axes, NULL, grid->items,
+                                  grid->group[0] ? grid->group : NULL, 0, NULL, event);
 }
 
-static imcl_status enqueue(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes) {
-    imcl_context *context = job->context;
-    cl_event event = NULL;
-    IMCL_TRY(imcl_context_fence(context));
-    cl_int result = submit(job, grid, axes, &event);
+static imcl_status enqueue(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes,
+                           cl_event *event) {
+    cl_int result = submit(job, grid, axes, event);
     // Some drivers run out of memory only when a buffer is first used.
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        imcl_context_trim(context);
-        result = submit(job, grid, axes, &event);
+        imcl_context_trim(job->context);
+        result = submit(job, grid, axes, event);
     }
+    if (result == CL_SUCCESS)
+        return IMCL_OK;
     if (result == CL_OUT_OF_RESOURCES && is_group_too_large(job, grid, axes))
         return IMCL_FAIL(
             IMCL_ERROR_LIMIT,
             "launching %s: a group needs more registers or local memory than there are",
             job->kernel->name);
-    if (result != CL_SUCCESS)
-        return imcl_explain_memory(context, imcl_parameters_bytes(job),
-                                   imcl_check_cl(result, "launching %s", job->kernel->name));
+    return imcl_explain_memory(job->context, imcl_parameters_bytes(job),
+                               imcl_check_cl(result, "launching %s", job->kernel->name));
+}
+
+static bool is_first_of_its_size(imcl_built_kernel *kernel, const imcl_grid *grid) {
+    uint64_t bit = 1;
+    while (bit <= (grid->items[0] | grid->items[1] | grid->items[2]) / 2)
+        bit *= 2;
+    const bool is_first = !(kernel->launched_sizes & bit);
+    kernel->launched_sizes |= bit;
+    return is_first;
+}
+
+// PoCL compiles a kernel for its grid on a thread of its own, which crashes if the process exits
+// meanwhile. So such a launch is waited for, unless the wait might never end.
+static imcl_status launch(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes) {
+    imcl_context *context = job->context;
+    const bool may_compile =
+        context->waits_for_first_launches && is_first_of_its_size(job->kernel, grid);
+    cl_event event = NULL;
+    IMCL_TRY(imcl_context_fence(context));
+    IMCL_TRY(enqueue(job, grid, axes, may_compile || context->params.profile ? &event : NULL));
     imcl_parameters_mark_written(job);
-    if (event)
+    // Another thread may have held the queue up just now. A failure shows at the next wait.
+    if (may_compile && context->waits_for_first_launches)
+        clWaitForEvents(1, &event);
+    if (context->params.profile)
         IMCL_TRY(imcl_profile_record(context, job->kernel->name, event));
+    else if (event)
+        clReleaseEvent(event);
     return imcl_context_fence(context);
 }
 
@@ -79,7 +101,7 @@ static imcl_status run(imcl_parameters *job, const imcl_kernel *kernel, imcl_gri
     IMCL_TRY(imcl_program_kernel(job->context, kernel, &job->kernel));
     IMCL_TRY(round_up(job, &grid, &axes));
     IMCL_TRY(imcl_parameters_set(job));
-    return job->context->prepare_depth ? IMCL_OK : enqueue(job, &grid, axes);
+    return job->context->prepare_depth ? IMCL_OK : launch(job, &grid, axes);
 }
 
 imcl_status imcl_launch(imcl_context *context, const imcl_kernel *kernel, const imcl_grid *grid,

@@ -26,6 +26,7 @@ imcl_status imcl_wait_for_event(imcl_context *context, cl_event event) {
     IMCL_REQUIRE("wait for event", context);
     IMCL_REQUIRE("wait for event", event);
     IMCL_TRY(imcl_check_not_forked());
+    context->waits_for_first_launches = false;
     return imcl_check_cl(clEnqueueBarrierWithWaitList(context->queue, 1, &event, NULL),
                          "waiting for an event");
 }

@@ -8,7 +8,7 @@ enum { IMCL_MAX_COUNTED_BUFFERS = 64 };
 
 typedef struct imcl_parameters {
     imcl_context *context;
-    const imcl_built_kernel *kernel;
+    imcl_built_kernel *kernel;
     const imcl_arg *args;
     size_t arg_count;
 

@@ -87,7 +87,7 @@ static imcl_status create_kernel(const program *owner, const char *name, imcl_bu
 }
 
 imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel,
-                                const imcl_built_kernel **built) {
+                                imcl_built_kernel **built) {
     IMCL_REQUIRE("kernel", kernel);
     IMCL_REQUIRE("kernel", kernel->source);
     IMCL_REQUIRE("kernel", kernel->name);
@@ -113,7 +113,7 @@ imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel
 
 imcl_status imcl_kernel_build(imcl_context *context, const imcl_kernel *kernel) {
     IMCL_REQUIRE("kernel", context);
-    const imcl_built_kernel *built = NULL;
+    imcl_built_kernel *built = NULL;
     imcl_context_lock(context);
     return imcl_context_unlock(context, imcl_program_kernel(context, kernel, &built));
 }

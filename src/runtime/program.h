@@ -9,11 +9,12 @@ typedef struct imcl_built_kernel {
     cl_kernel handle;
     cl_uint parameter_count;
     char *name;
+    uint64_t launched_sizes; // a bit for each power of two that its grids have reached
 } imcl_built_kernel;
 
 // Finds the kernel in the context's cache, or builds it. The context must be locked.
 imcl_status imcl_program_kernel(imcl_context *context, const imcl_kernel *kernel,
-                                const imcl_built_kernel **built);
+                                imcl_built_kernel **built);
 
 void imcl_programs_release(struct imcl_program *programs);
 

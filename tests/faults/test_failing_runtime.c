@@ -7,6 +7,7 @@
 enum { STEPS = 19 };
 
 typedef struct errand {
+    cl_command_queue queue;
     imcl_context_params params;
     imcl_context *context;
     imcl_image *created, *flipped, *wrapped, *on_host;
@@ -24,7 +25,7 @@ static imcl_status take_step(errand *own, int step) {
     spread.stride[0] *= 2;
     // clang-format off
     switch (step) {
-    case 0: return imcl_context_create(&own->params, &own->context);
+    case 0: return imcl_context_adopt(own->queue, &own->params, &own->context);
     case 1: return imcl_image_create(own->context, &line, &own->created);
     case 2: return imcl_image_flip(own->created, 0, &own->flipped);
     case 3: return imcl_image_write(own->flipped, (const int32_t[]){4, 3, 2, 1});
@@ -48,9 +49,9 @@ static imcl_status take_step(errand *own, int step) {
 }
 
 // A step that fails is tried again. It is false once the plan reaches past the last call.
-static bool errand_survives(const char *cache_folder, failure plan) {
+static bool errand_survives(cl_command_queue queue, const char *cache_folder, failure plan) {
     const holdings before = watch_holdings();
-    errand own = {.params = IMCL_CONTEXT_DEFAULTS};
+    errand own = {queue, .params = IMCL_CONTEXT_DEFAULTS};
     own.params.profile = true;
     own.params.cache_folder = cache_folder;
     watch_fail(plan);
@@ -78,27 +79,48 @@ static bool errand_survives(const char *cache_folder, failure plan) {
     return failed != NULL;
 }
 
-static void sweep(bool is_cache_filled) {
+static void sweep(imcl_context *context, bool is_cache_filled) {
+    cl_command_queue queue = new_queue(context, CL_QUEUE_PROFILING_ENABLE);
     folder cache = make_folder();
-    assert_false(errand_survives(cache.path, (failure){0}));
+    assert_false(errand_survives(queue, cache.path, (failure){0}));
     failure plan = {0, false, CL_OUT_OF_HOST_MEMORY};
     do {
         if (!is_cache_filled)
             remove_folder(&cache);
         plan.call++;
-    } while (errand_survives(cache.path, plan));
+    } while (errand_survives(queue, cache.path, plan));
     assert_true(plan.call > 100);
     remove_folder(&cache);
+    clReleaseCommandQueue(queue);
+}
+
+// A device that does not answer is passed over, so another may be chosen.
+static void making_a_context_survives(void **state) {
+    (void)state;
+    const holdings before = watch_holdings();
+    failure plan = {0, false, CL_OUT_OF_HOST_MEMORY};
+    int errors = 0;
+    for (const char *failed = ""; failed;) {
+        imcl_context *context = NULL;
+        plan.call++;
+        watch_fail(plan);
+        const imcl_status status = imcl_context_create(NULL, &context);
+        failed = watch_stop_failing();
+        assert_int_equal(status == IMCL_OK, context != NULL);
+        assert_true(status == IMCL_OK || failed);
+        errors += status != IMCL_OK;
+        imcl_context_release(context);
+        assert_false(watch_has_leaked(before, plan));
+    }
+    assert_true(errors > 20);
 }
 
 static void the_runtime_survives_while_it_fills_the_disk_cache(void **state) {
-    (void)state;
-    sweep(false);
+    sweep(*state, false);
 }
 
 static void the_runtime_survives_while_it_reads_the_disk_cache(void **state) {
-    (void)state;
-    sweep(true);
+    sweep(*state, true);
 }
 
 static void assert_states_both_sizes(const imcl_context *context, const char *needed) {
@@ -139,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_runtime_survives_while_it_fills_the_disk_cache),
         cmocka_unit_test(the_runtime_survives_while_it_reads_the_disk_cache),
+        cmocka_unit_test(making_a_context_survives),
         cmocka_unit_test(out_of_memory_says_what_is_needed_and_what_there_is),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -10,8 +10,6 @@
 
 enum { OBJECTS = 8, PATIENCE_SECONDS = 100 };
 
-static const char *own_path;
-
 typedef struct objects {
     imcl_context *context;
     imcl_image *colours, *view, *mapped;
@@ -76,14 +74,25 @@ static void assert_ends_well(pid_t child) {
     assert_int_equal(outcome, 0);
 }
 
-// The last kernel is new to any driver's cache, since some compile only once it is launched.
-static int exit_with_live_objects(long pause) {
-    static objects made;
-    char defines[64];
+static objects left_alive;
+
+static void release_all(void) {
+    for (int which = 0; which < OBJECTS; which++)
+        release_one(&left_alive, which);
+}
+
+// Releasing "late" is what a C++ global does, and "early" a static that a function made.
+static int exit_with_live_objects(const char *release) {
     void *context = NULL;
     alarm(PATIENCE_SECONDS);
+    if (!strcmp(release, "late"))
+        atexit(release_all);
     open_context(&context);
-    made = make_objects(context);
+    if (!strcmp(release, "early"))
+        atexit(release_all);
+    left_alive = make_objects(context);
+    // This kernel is new to the driver's cache, so the exit may find it still compiling.
+    char defines[64];
     snprintf(defines, sizeof defines, "-DVALUE=%lld", (long long)time(NULL) * 100000 + getpid());
     const imcl_kernel fill = {"kernel void fill(global long *out) { *out = VALUE; }", defines,
                               "fill"};
@@ -91,18 +100,19 @@ static int exit_with_live_objects(long pause) {
     imcl_call_begin(context, IMCL_CALL_RUN);
     assert_ok(imcl_scratch(context, sizeof(cl_long), &buffer));
     const imcl_arg out = imcl_arg_buffer(buffer);
-    assert_ok(imcl_call_end(context, imcl_launch(context, &fill, &(imcl_grid){{1}, {1}}, &out, 1)));
-    nanosleep(&(struct timespec){0, 1000000 * pause}, NULL);
-    return made.context ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (int i = 0; i < 1000; i++)
+        assert_ok(imcl_launch(context, &fill, &(imcl_grid){{1}, {1}}, &out, 1));
+    assert_ok(imcl_call_end(context, IMCL_OK));
+    return EXIT_SUCCESS;
 }
 
 static void exit_with_live_objects_is_clean(void **state) {
     (void)state;
-    static const char *const pauses[] = {"0", "1", "3", "10", "30"};
-    for (size_t i = 0; i < COUNT(pauses); i++) {
+    static const char *const releases[] = {"never", "early", "late"};
+    for (size_t i = 0; i < COUNT(releases); i++) {
         const pid_t child = fork();
         if (child == 0)
-            _exit(execl(own_path, own_path, pauses[i], (char *)NULL));
+            _exit(execl("/proc/self/exe", "test_lifetimes", releases[i], (char *)NULL));
         assert_ends_well(child);
     }
 }
@@ -184,8 +194,7 @@ static void a_forked_child_gets_a_named_error(void **state) {
 
 int main(int argc, char **argv) {
     if (argc > 1)
-        return exit_with_live_objects(strtol(argv[1], NULL, 10));
-    own_path = argv[0];
+        return exit_with_live_objects(argv[1]);
     watch_share_programs();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(objects_are_released_in_any_order),

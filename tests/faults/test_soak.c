@@ -29,9 +29,9 @@ static void convert_a_line(imcl_context *context, uint64_t *seed) {
     imcl_image_release(output);
 }
 
-static void run_round(tour *all, uint64_t *seed) {
+static void run_round(tour *all, int round, uint64_t *seed) {
     for (size_t i = 0; i < all->count; i++) {
-        all->stops[i].work.is_on_host = random_below(seed, 2);
+        all->stops[i].work.is_on_host = round == 0 || random_below(seed, 2);
         assert_true(workload_open(&all->stops[i].work, all->context));
     }
     for (int call = 0; call < CALLS / ROUNDS; call++) {
@@ -51,20 +51,19 @@ static void run_round(tour *all, uint64_t *seed) {
 static void memory_stays_flat(void **state) {
     tour *all = *state;
     uint64_t seed = 1;
-    run_round(all, &seed);
-    run_round(all, &seed);
+    run_round(all, 0, &seed); // with host images throughout, which take the most scratch memory
+    run_round(all, 1, &seed);
     const holdings early = watch_holdings();
     const long resident = resident_bytes();
     for (int round = 2; round < ROUNDS; round++)
-        run_round(all, &seed);
-    // The pool may still gain a block, for a call that it has not seen with host images.
+        run_round(all, round, &seed);
     const holdings late = watch_holdings();
     print_message("host %ld to %ld bytes, device %ld to %ld, resident %ld to %ld\n",
                   early.host_bytes, late.host_bytes, early.device_bytes, late.device_bytes,
                   resident, resident_bytes());
-    assert_in_range(late.references, 0, early.references + 8);
-    assert_in_range(late.host_bytes, 0, early.host_bytes + 4096);
-    assert_in_range(late.device_bytes, 0, 2 * early.device_bytes);
+    assert_in_range(late.references, 0, early.references);
+    assert_in_range(late.host_bytes, 0, early.host_bytes + 256);
+    assert_in_range(late.device_bytes, 0, early.device_bytes + early.device_bytes / 8);
     assert_in_range(resident_bytes(), 0, resident + RESIDENT_SLACK);
     assert_int_equal(late.mappings, early.mappings);
 }

@@ -13,7 +13,7 @@ static void count_warnings(void *user, imcl_log_level level, const char *message
 static int warnings;
 
 // Runs a kernel on a new context, and tells whether it came from the disk.
-static bool is_loaded(const imcl_context *beside, const char *path, const char *start,
+static bool is_loaded(imcl_context *beside, const char *path, const char *start,
                       const char *defines, int32_t wanted) {
     char source[1024];
     snprintf(

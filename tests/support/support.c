@@ -22,18 +22,18 @@ int close_context(void **state) {
     return 0;
 }
 
-imcl_context *context_beside(const imcl_context *context, const imcl_context_params *params) {
+imcl_context *context_beside(imcl_context *context, const imcl_context_params *params) {
     imcl_context *made = NULL;
     assert_ok(imcl_context_adopt(imcl_context_queue(context), params, &made));
     return made;
 }
 
-cl_command_queue new_queue(const imcl_context *context, cl_command_queue_properties properties) {
+cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties properties) {
     return clCreateCommandQueue(imcl_context_cl(context), imcl_context_device(context)->id,
                                 properties, NULL);
 }
 
-imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes) {
+imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = shapes;
     if (shapes == IMCL_SHAPES_GPU)

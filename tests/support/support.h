@@ -27,13 +27,13 @@ int open_context(void **state);
 int close_context(void **state);
 
 // A new context on the same OpenCL queue, which is much quicker to make than a new queue.
-imcl_context *context_beside(const imcl_context *context, const imcl_context_params *params);
+imcl_context *context_beside(imcl_context *context, const imcl_context_params *params);
 
-cl_command_queue new_queue(const imcl_context *context, cl_command_queue_properties properties);
+cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties properties);
 
 // A context whose kernels have the block sizes of a GPU that has just the least that OpenCL allows,
 // or of a CPU.
-imcl_context *shaped_context(const imcl_context *context, imcl_shapes shapes);
+imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes);
 
 // PoCL 5 can lose an item's private values across a barrier. A CPU's own shapes have none.
 void skip_gpu_shapes_on_pocl_5(const imcl_context *context);
