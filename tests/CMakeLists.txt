@@ -47,6 +47,7 @@ if(IMCL_BUILD_TOOLS AND TARGET test_drivers)
 endif()
 
 if(IMCL_BUILD_TOOLS)
+  add_test_programs("imcl_test_support;imcl_cases" devices/test_identical.c)
   add_executable(cl-bench-with-fault tools/fault.c)
   target_link_libraries(cl-bench-with-fault PRIVATE imcl_bench)
   foreach(name fusion gaussian)
@@ -56,5 +57,6 @@ if(IMCL_BUILD_TOOLS)
   find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel and Pillow")
   add_test(NAME test_tools
     COMMAND "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/tools")
-  set_tests_properties(test_tools PROPERTIES ENVIRONMENT "IMCL_BUILD_DIR=${PROJECT_BINARY_DIR}")
+  set_tests_properties(test_tools PROPERTIES
+    ENVIRONMENT "IMCL_BUILD_DIR=${PROJECT_BINARY_DIR}" COST 1000) # the longest, so it starts first
 endif()

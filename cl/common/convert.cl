@@ -23,8 +23,7 @@
     ((value) - (value) == 0 ? clamp((float)(value), -FLT_MAX, FLT_MAX) : (float)(value))
 #define IMCL_TO_double(value) ((double)(value))
 
-// Clamps floats, or vectors of them, and leaves them rounded in their own low 16 bits. NaN becomes
-// `least`.
+// Clamps floats or their vectors, and leaves them rounded in their low 16 bits. NaN gives `least`.
 #define IMCL_ROUND_INTO_BITS(values, least, most)                                                  \
     (IMCL_AT_MOST(IMCL_AT_LEAST(values, least), most) + 0x1.8p23f)
 #define IMCL_AT_LEAST(values, least) ((values) > (least) ? (values) : (least))

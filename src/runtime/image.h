@@ -45,8 +45,7 @@ void imcl_storage_release(imcl_storage *storage);
 // The layout and the offset that kernels see.
 imcl_layout imcl_image_device_layout(const imcl_image *image);
 int64_t imcl_image_device_offset(const imcl_image *image);
-// Fills one parameter, with the image's buffer alone: for kernels that are told those two
-// otherwise.
+// Fills one parameter, with the image's buffer alone: for kernels that get those two otherwise.
 imcl_arg imcl_arg_image_buffer(imcl_image *image, imcl_access access);
 
 // Whether two images may share a byte.

@@ -61,7 +61,12 @@ def record(family, build, command):
 
 def run(command, folder, **variables):
     done = subprocess.run(
-        command, cwd=folder, env={**os.environ, **variables}, text=True, capture_output=True, check=False
+        command,
+        cwd=folder,
+        env={**os.environ, **variables},
+        text=True,
+        capture_output=True,
+        check=False,
     )
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")

@@ -55,7 +55,10 @@ OPTIONS += ["--max-errors", "10000000", "--build-options", "-cl-opt-disable -Dal
 RUNS = [
     ("", "--shrink 3000 --filter distance,label,statistics,selection,contours,convert"),
     ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
-    ("--max-wgsize 16 --local-mem-size 8192", "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,label/1x1"),
+    (
+        "--max-wgsize 16 --local-mem-size 8192",
+        "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,label/1x1",
+    ),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),
 ]
 

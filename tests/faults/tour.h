@@ -3,8 +3,6 @@
 #define TESTS_FAULTS_TOUR_H
 
 #include "cl-bench/cases/workload.h"
-
-#undef COUNT
 #include "support/support.h"
 
 typedef struct stop {

@@ -55,7 +55,7 @@ static void any_picture_type_size_and_strides_are_right(void **state) {
 }
 
 static void a_gpus_shapes_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     check_drawings(context, imcl_layout_2d(IMCL_U32, 523, 331), IMCL_CONTOUR_BOUNDARY);
     imcl_context_release(context);

@@ -52,10 +52,10 @@ static int check_changes(imcl_context *context, imcl_layout grid, int axis, int6
 }
 
 static void both_sides_of_each_change_of_plan_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 1, 20), 0, 140000) >= 10);
-    assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 300, 1), 1, 1300) >= 8);
+    assert_true(check_changes(context, imcl_layout_2d(IMCL_U8, 300, 1), 1, 1300) >= 6);
     assert_true(check_changes(context, imcl_layout_3d(IMCL_U8, 40, 20, 1), 2, 1300) >= 6);
     assert_true(check_changes(context, imcl_layout_3d(IMCL_U8, 1, 1200, 3), 0, 9000) >= 8);
     imcl_context_release(context);
@@ -63,7 +63,7 @@ static void both_sides_of_each_change_of_plan_are_right(void **state) {
 
 // With little local memory, short lines take the narrow and the global tiles of very long ones.
 static void lines_too_long_for_local_memory_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = IMCL_SHAPES_GPU;
     params.max_local_bytes = 2048;

@@ -38,14 +38,14 @@ static void any_size_matches_the_reference(void **state) {
 }
 
 static void so_it_does_with_a_gpus_shapes(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     check_sizes(context);
     imcl_context_release(context);
 }
 
 static void and_with_small_groups(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = IMCL_SHAPES_GPU;
     params.max_group_size = 64;

@@ -53,12 +53,12 @@ static void any_sigma_and_length_is_right_in_a_cpus_shapes(void **state) {
 }
 
 static void any_sigma_and_length_is_right_in_a_gpus_shapes(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     check_lengths(*state, IMCL_SHAPES_GPU);
 }
 
 static void tiny_groups_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = IMCL_SHAPES_GPU;
     for (params.max_group_size = 1; params.max_group_size <= 4; params.max_group_size *= 4) {

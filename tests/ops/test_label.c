@@ -55,7 +55,7 @@ static void every_neighbourhood_is_right_in_a_cpus_shapes(void **state) {
 }
 
 static void every_neighbourhood_is_right_in_a_gpus_shapes(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     check_every_neighbourhood(*state, IMCL_SHAPES_GPU);
 }
 
@@ -75,7 +75,7 @@ static void narrow_and_odd_sizes_are_right(void **state) {
 
 // With tiles of two words, nearly every contact is across a seam.
 static void tiny_groups_and_tiles_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.shapes = IMCL_SHAPES_GPU;
     params.max_group_size = 4;

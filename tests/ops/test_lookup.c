@@ -114,7 +114,7 @@ static imcl_context *profiled_gpu_shapes(size_t max_group_size, size_t max_local
 
 static void points_in_a_large_table_are_sorted_within_the_bound(void **state) {
     enum { POINTS = 5600003 };
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     const struct {
         imcl_table_layout layout;
         size_t group, local_bytes;

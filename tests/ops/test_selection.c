@@ -67,7 +67,7 @@ static void random_selections_are_right(void **state) {
 }
 
 static void a_gpus_shapes_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     check_random_selections(context, imcl_layout_2d(IMCL_U32, 332, 290));
     imcl_context_release(context);

@@ -123,7 +123,7 @@ static void any_size_and_number_of_labels_is_right(void **state) {
 }
 
 static void a_gpus_shapes_are_right(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     check_drawings(context, imcl_layout_2d(IMCL_U32, 524, 331), IMCL_F32);
     check_drawings(context, imcl_layout_3d(IMCL_I64, 61, 37, 13), IMCL_I64);

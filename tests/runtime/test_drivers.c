@@ -87,7 +87,7 @@ static void devices_are_classed_by_type_memory_and_name(void **state) {
 }
 
 static void groups_shrink_when_the_driver_refuses_them(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     const distance_case spec = {imcl_layout_3d(IMCL_U8, 50, 70, 30), .pattern = BOXES};
     fake.refuses_groups_above = 100;
@@ -116,7 +116,7 @@ static void a_device_failure_is_returned_by_the_next_wait(void **state) {
 }
 
 static void a_fusions_groups_shrink_too(void **state) {
-    skip_gpu_shapes_on_pocl_5(*state);
+    skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
     const imcl_layout layout = picture_layout(IMCL_U8, 420, 150, 3);
     const bracket frames = make_bracket(&layout, 2, &layout.type, 1, 0);

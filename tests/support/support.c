@@ -41,10 +41,9 @@ imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes) {
     return context_beside(context, &params);
 }
 
-void skip_gpu_shapes_on_pocl_5(const imcl_context *context) {
-    const imcl_device_info *device = imcl_context_device(context);
-    if (strstr(device->platform, "Portable Computing") && !strncmp(device->driver, "5.", 2)) {
-        print_message("skipping a GPU's shapes, which PoCL 5 can miscompile\n");
+void skip_gpu_shapes_on_a_cpu(const imcl_context *context) {
+    if (imcl_context_device(context)->kind == IMCL_DEVICE_CPU) {
+        print_message("skipping a sweep of a GPU's shapes: run .ci/devices gpu-256 for those\n");
         skip();
     }
 }

@@ -35,8 +35,8 @@ cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties pr
 // or of a CPU.
 imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes);
 
-// PoCL 5 can lose an item's private values across a barrier. A CPU's own shapes have none.
-void skip_gpu_shapes_on_pocl_5(const imcl_context *context);
+// PoCL is slow to compile their barriers, and has miscompiled them. A CPU's own shapes have none.
+void skip_gpu_shapes_on_a_cpu(const imcl_context *context);
 void skip_without_a_large_gpu(const imcl_context *context);
 
 // Zeroed, and never NULL.

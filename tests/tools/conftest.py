@@ -59,5 +59,6 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def with_a_cache_of_their_own():
-    os.environ["IMCL_CACHE"] = str(BUILD / "cache")
+def apart_from_the_users_cache():
+    """PoCL has a cache of its own, and takes twice as long to compile for ours."""
+    os.environ.setdefault("IMCL_CACHE", "")

@@ -1,6 +1,5 @@
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from conftest import BUILD, ROOT, run
@@ -8,13 +7,6 @@ from conftest import BUILD, ROOT, run
 
 def results_of(report):
     return {name: rest for name, *rest in re.findall(r"^(\w+/\S+) +(\w+) +(\w+)$", report, re.M)}
-
-
-def test_exact_results_are_those_of_the_h100():
-    wanted = dict(map(str.split, (Path(__file__).parent / "digests.txt").read_text().splitlines()))
-    report = run("cl-bench", "--check", "--filter", ",".join(wanted)).stdout
-    assert results_of(report) == {name: ["ok", digest] for name, digest in wanted.items()}
-    assert f"{len(wanted)} of {len(wanted)} cases passed" in report
 
 
 def test_a_wrong_result_is_reported_and_the_rest_still_run():

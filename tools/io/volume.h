@@ -20,8 +20,7 @@ bool volume_read(const char *path, volume *image);
 // A zeroed volume that overlays `model`.
 bool volume_create_like(const volume *model, imcl_type type, int channels, volume *image);
 
-// A zeroed volume on another grid along the same axes. Its first voxel is `offset` from the
-// model's.
+// A zeroed volume on another grid along the same axes, which starts `offset` from the model's.
 bool volume_create_on_grid(const volume *model, const imcl_layout *grid, const double offset[3],
                            imcl_type type, volume *image);
 
