@@ -19,12 +19,12 @@ typedef struct failure {
     cl_int result;
 } failure;
 
-void watch_fail(failure plan);
+void watch_fail(failure wanted);
 // Gives the name of the first function that failed, or NULL if there were too few calls.
 const char *watch_stop_failing(void);
 
 // Whether more is held than `before`, but for mappings if the plan let nothing be unmapped.
-bool watch_has_leaked(holdings before, failure plan);
+bool watch_has_leaked(holdings before, failure followed);
 
 // From now on a program is really built only once, so that a new context is quick.
 void watch_share_programs(void);

@@ -75,7 +75,7 @@ static imcl_status run(workload *work) {
 static bool is_filled(const float *pixels, int64_t index, double weight, double tolerance) {
     const imcl_gaussian_params usual = IMCL_GAUSSIAN_DEFAULTS;
     return isnan(pixels[index]) ? weight <= usual.least_weight + tolerance
-                                : fabs(pixels[index] - 1) <= 2 * tolerance / weight;
+                                : fabs(pixels[index] - 1.0) <= 2 * tolerance / weight;
 }
 
 static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
