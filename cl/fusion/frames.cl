@@ -4,24 +4,29 @@
 
 #include "imcl/fusion/planes.cl"
 
-enum { MAX_FRAMES = 32 };
-
-// imcl_bracket in src/ops/fusion/launch.c. With it a kernel's parameters just fit in 1,024 bytes.
+// imcl_bracket in src/ops/fusion/launch.c. With 32 SLOTS, a kernel's parameters just fit in 1,024
+// bytes, so an offset is two halves that need no padding.
 typedef struct {
-    long offsets[MAX_FRAMES];
-    int steps[MAX_FRAMES][3];
     ulong types; // two bits for each frame
     sheet_view weights;
     int width, height, count;
     float exponents[3];
+    struct {
+        uint offset[2];
+        int steps[3];
+    } frames[SLOTS];
 } bracket_view;
 
 #define FOUR_FRAMES(each, high) each(high##0) each(high##1) each(high##2) each(high##3)
 #define EIGHT_FRAMES(each, high)                                                                   \
     FOUR_FRAMES(each, high) each(high##4) each(high##5) each(high##6) each(high##7)
 // Their numbers are octal.
+#if SLOTS == 8
+#define ALL_FRAMES(each) EIGHT_FRAMES(each, 00)
+#else
 #define ALL_FRAMES(each)                                                                           \
     EIGHT_FRAMES(each, 00) EIGHT_FRAMES(each, 01) EIGHT_FRAMES(each, 02) EIGHT_FRAMES(each, 03)
+#endif
 
 #define FRAME_PARAMETER(number) global uchar *frame_##number,
 #define FRAME_ARGUMENT(number) frame_##number,
@@ -39,6 +44,11 @@ IMCL_INLINE float full_range(int type) {
     return type == TYPE_U8 ? UCHAR_MAX : type == TYPE_U16 ? USHRT_MAX : 1;
 }
 
+#define FRAME_VIEW(of)                                                                             \
+    (sheet_view) {                                                                                 \
+        upsample(of.offset[1], of.offset[0]), of.steps[0], of.steps[1], of.steps[2]                \
+    }
+
 // A switch, because parameters that are indexed by a variable would be copied to slow memory.
 IMCL_INLINE frame open_frame(BRACKET, int index) {
     global uchar *buffer = 0;
@@ -47,8 +57,7 @@ IMCL_INLINE frame open_frame(BRACKET, int index) {
 #define PICK_FRAME(number)                                                                         \
     case number:                                                                                   \
         buffer = frame_##number;                                                                   \
-        view = (sheet_view){bracket.offsets[number], bracket.steps[number][0],                     \
-                            bracket.steps[number][1], bracket.steps[number][2]};                   \
+        view = FRAME_VIEW(bracket.frames[number]);                                                 \
         break;
         ALL_FRAMES(PICK_FRAME)
     }

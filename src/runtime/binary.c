@@ -44,15 +44,16 @@ cl_program imcl_binary_load(const imcl_context *context, const char *key, const 
     return program;
 }
 
-// A program has a place for each device of its OpenCL context, and is built for ours alone.
+// A program has a place for each device of its OpenCL context, or on PoCL 3.1 only for ours, which
+// alone it is built for.
 static unsigned char *get_binary(cl_program program, cl_device_id device, size_t *bytes) {
     cl_device_id devices[MAX_DEVICES] = {0};
-    size_t sizes[MAX_DEVICES] = {0}, own = 0;
+    size_t sizes[MAX_DEVICES] = {0}, own = 0, used = 0;
     unsigned char *binaries[MAX_DEVICES] = {0};
     if (clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL) ||
-        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL))
+        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &used))
         return NULL;
-    while (own < MAX_DEVICES && devices[own] != device)
+    while (used > sizeof *sizes && own < MAX_DEVICES && devices[own] != device)
         own++;
     if (own == MAX_DEVICES || !sizes[own] || !(binaries[own] = malloc(sizes[own])))
         return NULL;
@@ -66,8 +67,8 @@ static unsigned char *get_binary(cl_program program, cl_device_id device, size_t
 void imcl_binary_save(const imcl_context *context, const char *key, cl_program program) {
     size_t bytes = 0;
     unsigned char *binary = get_binary(program, context->device.id, &bytes);
-    if (binary && !imcl_disk_cache_put(cache_of(context), key, binary, bytes))
+    if (!binary || !imcl_disk_cache_put(cache_of(context), key, binary, bytes))
         imcl_log(context, IMCL_LOG_WARNING, "a program is not cached in %s: %s",
-                 context->cache_folder, strerror(errno));
+                 context->cache_folder, binary ? strerror(errno) : "the driver gives no binary");
     free(binary);
 }

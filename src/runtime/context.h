@@ -50,6 +50,9 @@ imcl_status imcl_context_wait(imcl_context *context);
 // Allocates within the device's limits, giving up pooled scratch memory if that helps.
 imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                   cl_mem *buffer);
+// Some drivers run out of memory only when a buffer is first used. After such a `result`, this
+// gives up the pooled scratch memory, and says to try once more.
+bool imcl_context_make_room(imcl_context *context, cl_int result);
 // Passes `status` through. If it is out of memory, the message gains the bytes that are `needed`,
 // unless that is 0 for unknown, and what the device has.
 imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status);

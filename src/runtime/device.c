@@ -110,8 +110,12 @@ imcl_status imcl_device_list_create(imcl_device_list **list) {
     *list = NULL;
     IMCL_TRY(imcl_start_using_opencl());
     *list = calloc(1, sizeof **list);
+    // PoCL crashes, or finds no device, if two threads are the first to ask it.
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    imcl_lock(&one_at_a_time);
     const imcl_status status =
         *list ? add_all_devices(*list) : IMCL_FAIL_HOST_MEMORY(sizeof **list);
+    imcl_unlock(&one_at_a_time);
     if (status != IMCL_OK) {
         imcl_device_list_release(*list);
         *list = NULL;

@@ -2,6 +2,8 @@
 #include "runtime/parameters.h"
 #include "runtime/profile.h"
 
+#include <string.h>
+
 #define MAX_ITEMS 0x1p62
 
 static imcl_status round_up(const imcl_parameters *job, imcl_grid *grid, cl_uint *axes) {
@@ -51,11 +53,8 @@ static cl_int submit(const imcl_parameters *job, const imcl_grid *grid, cl_uint 
 static imcl_status enqueue(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes,
                            cl_event *event) {
     cl_int result = submit(job, grid, axes, event);
-    // Some drivers run out of memory only when a buffer is first used.
-    if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        imcl_context_trim(job->context);
+    if (imcl_context_make_room(job->context, result))
         result = submit(job, grid, axes, event);
-    }
     if (result == CL_SUCCESS)
         return IMCL_OK;
     if (result == CL_OUT_OF_RESOURCES && is_group_too_large(job, grid, axes))
@@ -67,7 +66,11 @@ static imcl_status enqueue(const imcl_parameters *job, const imcl_grid *grid, cl
                                imcl_check_cl(result, "launching %s", job->kernel->name));
 }
 
-static bool is_first_of_its_size(imcl_built_kernel *kernel, const imcl_grid *grid) {
+static bool is_new_grid(imcl_built_kernel *kernel, const imcl_grid *grid) {
+    const size_t *shape = grid->group[0] ? grid->group : grid->items;
+    if (memcmp(kernel->launched_shape, shape, sizeof kernel->launched_shape) != 0)
+        kernel->launched_sizes = 0;
+    memcpy(kernel->launched_shape, shape, sizeof kernel->launched_shape);
     uint64_t bit = 1;
     while (bit <= (grid->items[0] | grid->items[1] | grid->items[2]) / 2)
         bit *= 2;
@@ -80,8 +83,7 @@ static bool is_first_of_its_size(imcl_built_kernel *kernel, const imcl_grid *gri
 // meanwhile. So such a launch is waited for, unless the wait might never end.
 static imcl_status launch(const imcl_parameters *job, const imcl_grid *grid, cl_uint axes) {
     imcl_context *context = job->context;
-    const bool may_compile =
-        context->waits_for_first_launches && is_first_of_its_size(job->kernel, grid);
+    const bool may_compile = context->waits_for_first_launches && is_new_grid(job->kernel, grid);
     cl_event event = NULL;
     IMCL_TRY(imcl_context_fence(context));
     IMCL_TRY(enqueue(job, grid, axes, may_compile || context->params.profile ? &event : NULL));

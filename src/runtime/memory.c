@@ -14,6 +14,13 @@ imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, im
     return status;
 }
 
+bool imcl_context_make_room(imcl_context *context, cl_int result) {
+    if (result != CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        return false;
+    imcl_context_trim(context);
+    return true;
+}
+
 static imcl_status create_buffer(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                  cl_mem *buffer) {
     if (bytes > context->device.max_buffer_bytes)

@@ -9,7 +9,10 @@ typedef struct imcl_built_kernel {
     cl_kernel handle;
     cl_uint parameter_count;
     char *name;
-    uint64_t launched_sizes; // a bit for each power of two that its grids have reached
+    // The latest shape of its groups, and a bit for each power of two that their grids have
+    // reached.
+    size_t launched_shape[3];
+    uint64_t launched_sizes;
 } imcl_built_kernel;
 
 // Finds the kernel in the context's cache, or builds it. The context must be locked.

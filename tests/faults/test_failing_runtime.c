@@ -157,11 +157,28 @@ static void out_of_memory_says_what_is_needed_and_what_there_is(void **state) {
     imcl_image_release(image);
 }
 
+static void a_transfer_that_finds_no_memory_gets_the_pools(void **state) {
+    int32_t pixels[4] = {0};
+    const imcl_layout line = imcl_layout_1d(IMCL_I32, COUNT(pixels));
+    imcl_image *on_host = image_around(*state, &line, pixels);
+    imcl_image *image = image_holding(*state, &line, NULL);
+    assert_ok(add_to(on_host, 7));
+    assert_true(imcl_context_usage(*state).pooled_bytes > 0);
+    watch_fail((failure){1, false, CL_MEM_OBJECT_ALLOCATION_FAILURE});
+    assert_ok(imcl_image_write(image, pixels));
+    assert_string_equal(watch_stop_failing(), "clEnqueueWriteBuffer");
+    assert_int_equal(imcl_context_usage(*state).pooled_bytes, 0);
+    assert_image_holds(image, (const int32_t[]){7, 7, 7, 7});
+    imcl_image_release(on_host);
+    imcl_image_release(image);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_runtime_survives_while_it_fills_the_disk_cache),
         cmocka_unit_test(the_runtime_survives_while_it_reads_the_disk_cache),
         cmocka_unit_test(making_a_context_survives),
+        cmocka_unit_test(a_transfer_that_finds_no_memory_gets_the_pools),
         cmocka_unit_test(out_of_memory_says_what_is_needed_and_what_there_is),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -100,8 +100,8 @@ static int exit_with_live_objects(const char *release) {
     imcl_call_begin(context, IMCL_CALL_RUN);
     assert_ok(imcl_scratch(context, sizeof(cl_long), &buffer));
     const imcl_arg out = imcl_arg_buffer(buffer);
-    for (int i = 0; i < 1000; i++)
-        assert_ok(imcl_launch(context, &fill, &(imcl_grid){{1}, {1}}, &out, 1));
+    for (size_t i = 0; i < 1000; i++)
+        assert_ok(imcl_launch(context, &fill, &(imcl_grid){{2}, {1 + i / 900}}, &out, 1));
     assert_ok(imcl_call_end(context, IMCL_OK));
     return EXIT_SUCCESS;
 }

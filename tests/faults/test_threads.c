@@ -84,7 +84,35 @@ static void threads_have_a_context_each(void **state) {
     run_threads(*state, NULL, THREADS / 2);
 }
 
+static void *make_a_context(void *start) {
+    imcl_context *context = NULL;
+    pthread_barrier_wait(start);
+    imcl_context_create(NULL, &context);
+    return context;
+}
+
+// It runs before anything else has started the driver.
+static void threads_race_to_make_the_first_context(void **state) {
+    (void)state;
+    pthread_barrier_t start;
+    pthread_t threads[THREADS];
+    void *contexts[THREADS];
+    pthread_barrier_init(&start, NULL, THREADS);
+    for (size_t i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, make_a_context, &start), 0);
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], &contexts[i]);
+    pthread_barrier_destroy(&start);
+    for (size_t i = 0; i < THREADS; i++) {
+        assert_non_null(contexts[i]);
+        imcl_context_release(contexts[i]);
+    }
+}
+
 int main(void) {
+    const struct CMUnitTest first[] = {cmocka_unit_test(threads_race_to_make_the_first_context)};
+    if (cmocka_run_group_tests(first, NULL, NULL))
+        return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_one_context),
         cmocka_unit_test(threads_have_a_context_each),

@@ -2,17 +2,20 @@
 #include "ops/fusion/plan.h"
 #include "runtime/mailbox.h"
 
-// bracket_view in cl/fusion/frames.cl.
+// bracket_view in cl/fusion/frames.cl, which has only as many frames as there are slots.
 typedef struct imcl_bracket {
-    cl_long offsets[IMCL_MAX_FRAMES];
-    cl_int steps[IMCL_MAX_FRAMES][3];
     cl_ulong types;
     imcl_sheet_view weights;
     cl_int width, height, count;
     cl_float exponents[3];
+    struct frame_view {
+        cl_uint offset[2];
+        cl_int steps[3];
+    } frames[IMCL_MAX_FRAMES];
 } imcl_bracket;
 
-enum { BRACKET_ARGS = IMCL_MAX_FRAMES + 2, MOST_OTHER_ARGS = 5 };
+// Parameters take registers on AMD's and Intel's GPUs, so a usual bracket gets fewer slots.
+enum { FEW_SLOTS = 8, MOST_OTHER_ARGS = 7 };
 
 typedef struct launches {
     imcl_context *context;
@@ -21,14 +24,15 @@ typedef struct launches {
     cl_mem planes;
     imcl_defines of_planes, of_frames;
     imcl_bracket bracket;
-    imcl_arg args[BRACKET_ARGS + MOST_OTHER_ARGS]; // of the kernels that read the frames
+    size_t slots;
+    imcl_arg args[IMCL_MAX_FRAMES + MOST_OTHER_ARGS]; // of the kernels that read the frames
     bool may_fault;
 } launches;
 
 // Gives what the frames have in common.
 static imcl_sheet describe_frames(launches *all) {
     imcl_sheet common = {0};
-    for (int i = 0; i < IMCL_MAX_FRAMES; i++) {
+    for (int i = 0; i < (int)all->slots; i++) {
         imcl_image *frame = i < all->job->count ? all->job->frames[i] : NULL;
         all->args[i] = imcl_arg_image_buffer(frame, IMCL_READ);
         if (!frame)
@@ -38,10 +42,10 @@ static imcl_sheet describe_frames(launches *all) {
         common.type = i == 0 || own.type == common.type ? own.type : IMCL_SHEET_MIXED;
         common.order = i == 0 || own.order == common.order ? own.order : IMCL_SCATTERED;
         all->may_fault = all->may_fault || own.type == IMCL_SHEET_F32;
-        all->bracket.offsets[i] = own.view.offset;
-        all->bracket.steps[i][0] = own.view.step;
-        all->bracket.steps[i][1] = own.view.pitch;
-        all->bracket.steps[i][2] = own.view.channel_step;
+        const uint64_t offset = (uint64_t)own.view.offset;
+        all->bracket.frames[i] =
+            (struct frame_view){{(cl_uint)offset, (cl_uint)(offset >> 32)},
+                                {own.view.step, own.view.pitch, own.view.channel_step}};
         all->bracket.types |= (cl_ulong)own.type << 2 * i;
     }
     return common;
@@ -58,13 +62,16 @@ static void describe(launches *all) {
                                   .count = job->count,
                                   .exponents = {(float)params->contrast, (float)params->saturation,
                                                 (float)params->exposedness}};
+    all->slots = job->count <= FEW_SLOTS ? FEW_SLOTS : IMCL_MAX_FRAMES;
     const imcl_sheet frames = describe_frames(all);
-    all->args[IMCL_MAX_FRAMES] = imcl_arg_image_buffer(job->weights, IMCL_READ);
-    all->args[IMCL_MAX_FRAMES + 1] = imcl_arg_bytes(&all->bracket, sizeof all->bracket);
+    all->args[all->slots] = imcl_arg_image_buffer(job->weights, IMCL_READ);
+    all->args[all->slots + 1] = imcl_arg_bytes(
+        &all->bracket, offsetof(imcl_bracket, frames) + all->slots * sizeof *all->bracket.frames);
 
     all->of_planes = imcl_sheet_defines(&all->plan.tuning, job->frames[0]->layout.channels);
     imcl_define(&all->of_planes, "PLANE_ORDER", (int)all->plan.plane_order);
     all->of_frames = all->of_planes;
+    imcl_define(&all->of_frames, "SLOTS", (int)all->slots);
     imcl_define_sheet(&all->of_frames, "FRAME", &frames);
     imcl_define_sheet(&all->of_frames, "WEIGHTS", &weights);
     imcl_define(&all->of_frames, "HAS_OWN_WEIGHTS", job->weights != NULL);
@@ -78,7 +85,7 @@ static imcl_status start(launches *all) {
     imcl_define(&defines, "CELLS", plan->tuning.start_cells);
     const imcl_kernel kernel = {"#include \"imcl/fusion/start.cl\"", defines.text,
                                 "start_pyramids"};
-    size_t count = BRACKET_ARGS;
+    size_t count = all->slots + 2;
     all->args[count++] = imcl_arg_buffer(all->planes);
     all->args[count++] = imcl_arg_i32(plan->lanes);
     all->args[count++] = imcl_arg_i32(plan->rows);
@@ -147,7 +154,7 @@ static imcl_status finish(launches *all, imcl_image *output) {
     if (all->may_fault)
         IMCL_TRY(imcl_mailbox(all->context, &mailbox));
     const imcl_tiling tiling = tile_level(all, 0, false);
-    size_t count = BRACKET_ARGS;
+    size_t count = all->slots + 2;
     all->args[count++] = imcl_arg_image_buffer(output, IMCL_DISCARD);
     all->args[count++] = imcl_arg_bytes(&sheet.view, sizeof sheet.view);
     all->args[count++] = imcl_arg_buffer(mailbox);

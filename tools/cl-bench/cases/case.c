@@ -38,6 +38,7 @@ imcl_status add_output_of(workload *work, imcl_type type) {
 bool is_near(imcl_type type, const void *pixels, int64_t index, double wanted, double tolerance) {
     if (type == IMCL_F32)
         return fabs(((const float *)pixels)[index] - wanted) <= tolerance;
+    tolerance = fmin(tolerance, MOST_LEVELS);
     uint64_t unused = 0;
     const long double got = reference_load(type, pixels, (size_t)index);
     return got >= reference_store(type, &unused, 0, wanted - tolerance) &&

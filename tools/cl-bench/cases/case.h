@@ -9,6 +9,9 @@
 
 enum { MAX_SOURCES = IMCL_MAX_FRAMES, MAX_OUTPUTS = 2, GUARD_BYTES = 4096, GARBAGE = 0xA5 };
 
+// The error of a result before it is rounded to an integer. Two devices then differ by at most 1.
+#define MOST_LEVELS 0.49
+
 typedef struct bench_case bench_case;
 
 // One case, ready to run on the device.

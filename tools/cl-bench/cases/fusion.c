@@ -2,6 +2,7 @@
 #include "case.h"
 #include "common/report.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define TOLERANCE 1e-4
@@ -19,6 +20,7 @@ static const bench_case checks[] = {
     {{1280, 720}, PICTURE_SCENE, "3-frames"},
     {{643, 511}, PICTURE_SCENE, "2-frames-live"},
     {{643, 511}, PICTURE_SCENE, "3-frames-grey-u16"},
+    {{640, 480}, PICTURE_SCENE, "3-frames-u16"},
     {{640, 480}, PICTURE_SCENE, "2-frames-rgba-f32"},
     {{322, 255}, PICTURE_SCENE, "9-frames-blend"},
     {{0}, PICTURE_NOISE, NULL},
@@ -72,7 +74,8 @@ static bool is_right(const workload *work, void *const results[MAX_OUTPUTS]) {
     reference_fuse(&frames, NULL, &params, wanted);
     const double difference =
         difference_from(frames.layouts, results[0], white_of(frames.layouts->type), wanted);
-    return difference <= TOLERANCE || FAIL("the result is off by %g", difference);
+    return difference <= fmin(TOLERANCE, MOST_LEVELS / white_of(frames.layouts->type)) ||
+           FAIL("the result is off by %g", difference);
 }
 
 const operation fusion_operation = {"fusion",      cases, checks,   is_2d,     NULL,
