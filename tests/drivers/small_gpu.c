@@ -107,10 +107,12 @@ EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
                                               const size_t *lengths, cl_int *result) {
     if (count != 1 || lengths || strncmp(texts[0], OWN_START, strlen(OWN_START)) != 0)
         return REAL(clCreateProgramWithSource)(context, count, texts, lengths, result);
-    const char *parts[] = {strstr(texts[0], "atom_") ? "#error there are no 64-bit atomics\n"
-                                                     : "\n",
-                           has_fp64() ? "\n" : "#define double there_is_no_fp64\n", texts[0]};
-    return REAL(clCreateProgramWithSource)(context, 3, parts, NULL, result);
+    const char *parts[] = {
+        "#define intel_reqd_sub_group_size(lanes)\n", // the real device picks its own
+        strstr(texts[0], "atom_") ? "#error there are no 64-bit atomics\n" : "\n",
+        has_fp64() ? "\n" : "#define double there_is_no_fp64\n", texts[0]};
+    return REAL(clCreateProgramWithSource)(context, sizeof parts / sizeof *parts, parts, NULL,
+                                           result);
 }
 
 EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
