@@ -72,7 +72,8 @@ IMCL_INLINE void mix_frame(const frame *source, sheet coarser, int2 at, mixture 
         if (HAS_ALPHA)
             *alpha = max(*alpha, alpha_of(source, &rows[row]));
     }
-    if (HAS_PYRAMID)
+    // The branch also keeps compilers from holding the rows and the coarser samples at once.
+    if (HAS_PYRAMID && (!HAS_ALPHA || any(weights[0] != 0 || weights[1] != 0)))
         add_expanded(&band, coarser, at, -1);
     mix_in(mixed, &band, weights);
 }
