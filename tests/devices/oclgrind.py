@@ -27,8 +27,8 @@ BENIGN = [
     ),
     (
         {"accumulate_regions", "refine_ranges"},
-        {"raise_word"},
-        "the word only rises, so a stale value costs only an atomic",
+        {"raise_word", "raise_low_word", "note_stray", "note_miss", "insert"},
+        "the word only rises, so a stale value costs only an atomic, or more probes",
     ),
     (
         {"find_firsts"},
@@ -57,8 +57,9 @@ RUNS = [
     ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
     (
         "--max-wgsize 16 --local-mem-size 8192",
-        "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,label/1x1",
+        "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners",
     ),
+    ("", "--size 3x3x700 --filter label/3x3x700/noise"),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),
 ]
 
