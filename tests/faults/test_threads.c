@@ -36,7 +36,8 @@ static void *work_through(void *argument) {
     worker *self = argument;
     imcl_context *context = self->shared;
     self->wrong = *imcl_last_error() != '\0';
-    if (!context && imcl_context_create(NULL, &context) != IMCL_OK) {
+    const imcl_context_params params = usual_params();
+    if (!context && imcl_context_create(&params, &context) != IMCL_OK) {
         self->wrong++;
         return NULL;
     }

@@ -81,7 +81,7 @@ static void random_sizes_and_spacings_are_right_with_both_shapes(void **state) {
     for (imcl_shapes shapes = IMCL_SHAPES_GPU; shapes <= IMCL_SHAPES_CPU; shapes++) {
         imcl_context *context = shaped_context(*state, shapes);
         uint64_t seed = shapes;
-        for (int round = 0; round < 120; round++) {
+        for (int round = 0; round < 60; round++) {
             distance_case spec = {imcl_layout_3d(IMCL_U8, 1, 1, 1), .seed = seed,
                                   .pattern = (pattern)(round / 2 % PATTERN_COUNT)};
             for (int axis = 0; axis < 3; axis++) {

@@ -9,9 +9,16 @@ void check_status(imcl_status got, imcl_status wanted, const char *text, const c
     _fail(file, line);
 }
 
+imcl_context_params usual_params(void) {
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.cache_folder = getenv("IMCL_CACHE");
+    return params;
+}
+
 int open_context(void **state) {
     imcl_context *context = NULL;
-    assert_ok(imcl_context_create(NULL, &context));
+    const imcl_context_params params = usual_params();
+    assert_ok(imcl_context_create(&params, &context));
     print_message("device: %s\n", imcl_context_device(context)->name);
     *state = context;
     return 0;
@@ -24,7 +31,8 @@ int close_context(void **state) {
 
 imcl_context *context_beside(imcl_context *context, const imcl_context_params *params) {
     imcl_context *made = NULL;
-    assert_ok(imcl_context_adopt(imcl_context_queue(context), params, &made));
+    const imcl_context_params usual = usual_params();
+    assert_ok(imcl_context_adopt(imcl_context_queue(context), params ? params : &usual, &made));
     return made;
 }
 
@@ -34,7 +42,7 @@ cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties pr
 }
 
 imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes) {
-    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    imcl_context_params params = usual_params();
     params.shapes = shapes;
     if (shapes == IMCL_SHAPES_GPU)
         params.max_local_bytes = 32768;

@@ -22,6 +22,9 @@
 void check_status(imcl_status got, imcl_status wanted, const char *text, const char *file,
                   int line);
 
+// The defaults, with the disk cache that IMCL_CACHE names, if any.
+imcl_context_params usual_params(void);
+
 // A cmocka group's set-up and tear-down, which make a context its state.
 int open_context(void **state);
 int close_context(void **state);
