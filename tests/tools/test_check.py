@@ -41,4 +41,4 @@ def test_faults_are_injected_into_every_call_that_the_library_makes():
     called = {name for name in called_by("libimcl.a") if fallible.fullmatch(name)}
     wrapped = re.findall(r"^WRAP\w*\((\w+)", (ROOT / "tests/drivers/watch.c").read_text(), re.M)
     assert len(called) > 30
-    assert {name for name in called if not name.startswith("imcl_")} <= set(wrapped)
+    assert {name for name in called if not name.startswith(("imcl_", "__asan"))} <= set(wrapped)
