@@ -246,6 +246,7 @@ static struct {
 } programs;
 
 void watch_share_programs(void) {
+    unsetenv("IMCL_CACHE"); // a program from the disk has no source to be known by
     programs.are_shared = true;
 }
 
