@@ -27,7 +27,7 @@ target_link_libraries(fuzz_cube PRIVATE imcl)
 if(TARGET test_drivers)
   target_link_options(test_drivers PRIVATE
     -Wl,--wrap=clGetDeviceInfo,--wrap=clEnqueueNDRangeKernel,--wrap=clFinish
-    -Wl,--wrap=clGetKernelWorkGroupInfo)
+    -Wl,--wrap=clGetKernelWorkGroupInfo,--wrap=clBuildProgram)
 endif()
 
 if(IMCL_BUILD_TOOLS AND TARGET test_drivers)

@@ -29,6 +29,10 @@ static imcl_disk_cache cache_of(const imcl_context *context) {
     return (imcl_disk_cache){context->cache_folder, context->params.cache_bytes};
 }
 
+void imcl_binary_lock(const imcl_context *context, const char *key, imcl_file_lock *lock) {
+    imcl_disk_cache_lock(cache_of(context), key, lock);
+}
+
 cl_program imcl_binary_load(const imcl_context *context, const char *key, const char *options) {
     size_t bytes = 0;
     unsigned char *binary = imcl_disk_cache_get(cache_of(context), key, &bytes);

@@ -21,7 +21,7 @@
 #define ENDING ".imcl"
 #define UNFINISHED "-XXXXXX"
 #define EMPTY_HASH UINT64_C(0xCBF29CE484222325)
-enum { HASH_DIGITS = 16, NAME_BYTES = HASH_DIGITS + sizeof ENDING UNFINISHED, PATH_BYTES = 4096 };
+enum { HASH_DIGITS = 16, NAME_BYTES = HASH_DIGITS + sizeof ENDING UNFINISHED };
 
 typedef struct entry {
     time_t used;
@@ -36,12 +36,12 @@ static uint64_t hash_on(uint64_t hash, const void *data, size_t bytes) {
     return hash;
 }
 
-static bool join(char path[PATH_BYTES], const char *folder, const char *name) {
+static bool join(char path[IMCL_PATH_BYTES], const char *folder, const char *name) {
     errno = ENAMETOOLONG;
-    return (size_t)snprintf(path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES;
+    return (size_t)snprintf(path, IMCL_PATH_BYTES, "%s/%s", folder, name) < IMCL_PATH_BYTES;
 }
 
-static bool path_of(char path[PATH_BYTES], const char *folder, const char *key,
+static bool path_of(char path[IMCL_PATH_BYTES], const char *folder, const char *key,
                     const char *ending) {
     char name[NAME_BYTES];
     snprintf(name, sizeof name, "%016" PRIx64 "%s", hash_on(EMPTY_HASH, key, strlen(key)), ending);
@@ -62,7 +62,7 @@ static unsigned char *read_file(const char *path, uint64_t most_bytes, size_t *b
 }
 
 void *imcl_disk_cache_get(imcl_disk_cache cache, const char *key, size_t *bytes) {
-    char path[PATH_BYTES];
+    char path[IMCL_PATH_BYTES];
     size_t whole = 0;
     const size_t key_bytes = strlen(key);
     unsigned char *content =
@@ -82,7 +82,7 @@ void *imcl_disk_cache_get(imcl_disk_cache cache, const char *key, size_t *bytes)
 
 // Unfinished files count too, so that those of a killed process go in their turn.
 static bool describe(const char *folder, const char *name, entry *found) {
-    char path[PATH_BYTES];
+    char path[IMCL_PATH_BYTES];
     struct stat facts;
     const size_t length = strlen(name);
     if ((length != HASH_DIGITS + strlen(ENDING) && length != NAME_BYTES - 1) ||
@@ -118,7 +118,7 @@ static int latest_first(const void *a, const void *b) {
 }
 
 static void evict(imcl_disk_cache cache) {
-    char path[PATH_BYTES];
+    char path[IMCL_PATH_BYTES];
     size_t count = 0;
     entry *entries = list_entries(cache.folder, &count);
     if (count)
@@ -160,7 +160,7 @@ static bool replace(const char *old, const char *path) {
 }
 
 bool imcl_disk_cache_put(imcl_disk_cache cache, const char *key, const void *value, size_t bytes) {
-    char path[PATH_BYTES], unfinished[PATH_BYTES];
+    char path[IMCL_PATH_BYTES], unfinished[IMCL_PATH_BYTES];
     if (!path_of(path, cache.folder, key, ENDING) ||
         !path_of(unfinished, cache.folder, key, ENDING UNFINISHED))
         return false;
@@ -179,4 +179,13 @@ bool imcl_disk_cache_put(imcl_disk_cache cache, const char *key, const void *val
     }
     evict(cache);
     return true;
+}
+
+void imcl_disk_cache_lock(imcl_disk_cache cache, const char *key, imcl_file_lock *lock) {
+    enum { PATIENCE_MS = 30000 };
+    lock->descriptor = -1;
+    if (!path_of(lock->path, cache.folder, key, ENDING "-locked"))
+        return;
+    make_folders_of(lock->path);
+    imcl_lock_file(lock, PATIENCE_MS);
 }

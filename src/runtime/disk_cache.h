@@ -2,6 +2,8 @@
 #ifndef IMCL_RUNTIME_DISK_CACHE_H
 #define IMCL_RUNTIME_DISK_CACHE_H
 
+#include "runtime/file_lock.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,5 +18,9 @@ void *imcl_disk_cache_get(imcl_disk_cache cache, const char *key, size_t *bytes)
 
 // It makes room by deleting the entries that were used longest ago. If it fails, errno says why.
 bool imcl_disk_cache_put(imcl_disk_cache cache, const char *key, const void *value, size_t bytes);
+
+// Waits for the turn at `key`, so that only one process makes its value. Neither of the above needs
+// it.
+void imcl_disk_cache_lock(imcl_disk_cache cache, const char *key, imcl_file_lock *lock);
 
 #endif

@@ -151,6 +151,28 @@ static void the_entries_used_longest_ago_go_and_other_files_stay(void **state) {
     remove_folder(&made);
 }
 
+static void a_key_has_one_holder_and_others_give_up_in_time(void **state) {
+    (void)state;
+    const folder made = make_folder();
+    const imcl_disk_cache cache = {made.path, 3500};
+    imcl_file_lock first, other_key;
+    imcl_disk_cache_lock(cache, "a", &first);
+    imcl_disk_cache_lock(cache, "b", &other_key);
+    assert_true(first.descriptor >= 0 && other_key.descriptor >= 0);
+    imcl_file_lock second = first;
+    imcl_lock_file(&second, 10);
+    assert_true(second.descriptor < 0);
+    imcl_unlock_file(&second);
+    assert_int_equal(files_in(made.path).count, 2);
+    close(first.descriptor); // as when its process is killed
+    imcl_lock_file(&second, 0);
+    assert_true(second.descriptor >= 0);
+    imcl_unlock_file(&second);
+    imcl_unlock_file(&other_key);
+    assert_int_equal(files_in(made.path).count, 0);
+    remove_folder(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_is_loaded_only_for_its_own_source_and_defines),
@@ -158,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_or_stale_entry_is_replaced),
         cmocka_unit_test(a_cache_that_cannot_be_written_costs_only_a_warning),
         cmocka_unit_test(the_entries_used_longest_ago_go_and_other_files_stay),
+        cmocka_unit_test(a_key_has_one_holder_and_others_give_up_in_time),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -12,13 +12,14 @@ static struct {
     cl_bool shares_memory;
     size_t refuses_groups_above;
     bool blames_resources;
-    int launches_without_memory;
+    int launches_without_memory, builds_that_fail;
     cl_int finish_result;
 } fake;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names
 __typeof__(clGetDeviceInfo) __real_clGetDeviceInfo;
 __typeof__(clEnqueueNDRangeKernel) __real_clEnqueueNDRangeKernel;
+__typeof__(clBuildProgram) __real_clBuildProgram;
 __typeof__(clFinish) __real_clFinish;
 __typeof__(clGetKernelWorkGroupInfo) __real_clGetKernelWorkGroupInfo;
 
@@ -52,6 +53,14 @@ cl_int __wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id,
     if (fake.refuses_groups_above && name == CL_KERNEL_WORK_GROUP_SIZE)
         *(size_t *)value = fake.refuses_groups_above;
     return result;
+}
+
+cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                             const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                             void *user) {
+    if (fake.builds_that_fail && fake.builds_that_fail--)
+        return CL_BUILD_PROGRAM_FAILURE;
+    return __real_clBuildProgram(program, count, devices, options, notify, user);
 }
 
 cl_int __wrap_clFinish(cl_command_queue queue) {
@@ -115,6 +124,20 @@ static void a_device_failure_is_returned_by_the_next_wait(void **state) {
     imcl_image_release(image);
 }
 
+static void a_build_that_fails_without_a_cause_is_tried_again(void **state) {
+    imcl_context *context = context_beside(*state, &(imcl_context_params)IMCL_CONTEXT_DEFAULTS);
+    const imcl_layout layout = imcl_layout_1d(IMCL_I32, 1);
+    imcl_image *image = image_holding(context, &layout, &(int32_t){1});
+    fake.builds_that_fail = 1000;
+    assert_int_equal(add_to(image, 1), IMCL_ERROR_BUILD);
+    fake.builds_that_fail = 2;
+    assert_ok(add_to(image, 1));
+    assert_int_equal(fake.builds_that_fail, 0);
+    assert_image_holds(image, &(int32_t){2});
+    imcl_image_release(image);
+    imcl_context_release(context);
+}
+
 static void a_fusions_groups_shrink_too(void **state) {
     skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
@@ -152,6 +175,7 @@ int main(void) {
         cmocka_unit_test(devices_are_classed_by_type_memory_and_name),
         cmocka_unit_test(groups_shrink_when_the_driver_refuses_them),
         cmocka_unit_test(a_device_failure_is_returned_by_the_next_wait),
+        cmocka_unit_test(a_build_that_fails_without_a_cause_is_tried_again),
         cmocka_unit_test(a_fusions_groups_shrink_too),
         cmocka_unit_test(a_lookup_goes_on_without_its_faster_layout),
     };
