@@ -16,7 +16,8 @@ IMCL_INLINE void check(span values, int x, int width, global uint *mailbox) {
 
 #if IS_MAP
 
-GROUP_KERNEL map_weights(BRACKET, OUTPUT, global uchar *unused, int width_bits) {
+GROUP_KERNEL map_weights(BRACKET_PARAMETERS, OUTPUT, global uchar *unused, int width_bits) {
+    LIST_FRAMES;
     const tiling tiles = tile_blocks(BRACKET_SIZE, BLOCK_ROWS, width_bits);
     int2 at;
     FOR_TILED_BLOCKS (at, tiles) {
@@ -46,7 +47,7 @@ GROUP_KERNEL map_weights(BRACKET, OUTPUT, global uchar *unused, int width_bits) 
 IMCL_INLINE void show_uncounted(BRACKET, int2 at, const mixture *mixed, block *result) {
     if (all(mixed->totals[0] > 0 && mixed->totals[1] > 0))
         return;
-    for (int index = 0; index < bracket.count; index++) {
+    FOR_FRAMES (index, bracket.count) {
         const frame source = open_frame(PASS_BRACKET, index);
         UNROLLED (row, BLOCK_ROWS) {
             span samples[CHANNELS];
@@ -78,13 +79,15 @@ IMCL_INLINE void mix_frame(const frame *source, sheet coarser, int2 at, mixture 
     mix_in(mixed, &band, weights);
 }
 
-ROOMY GROUP_KERNEL finish_picture(BRACKET, OUTPUT, global uchar *planes, int width_bits) {
+ROOMY GROUP_KERNEL finish_picture(BRACKET_PARAMETERS, OUTPUT, global uchar *planes,
+                                  int width_bits) {
+    LIST_FRAMES;
     const level coarser = open_level(planes, BRACKET_SIZE, bracket.count, 1);
     const tiling tiles = tile_blocks(BRACKET_SIZE, BLOCK_ROWS, width_bits);
     int2 at;
     FOR_TILED_BLOCKS (at, tiles) {
         mixture mixed = empty_mixture();
-        for (int index = 0; index < bracket.count; index++) {
+        FOR_FRAMES (index, bracket.count) {
             const frame source = open_frame(PASS_BRACKET, index);
             mix_frame(&source, frame_planes(coarser, index), at, &mixed);
         }

@@ -29,9 +29,8 @@ typedef struct {
 #endif
 
 #define FRAME_PARAMETER(number) global uchar *frame_##number,
-#define FRAME_ARGUMENT(number) frame_##number,
-#define BRACKET ALL_FRAMES(FRAME_PARAMETER) global uchar *weights_buffer, const bracket_view bracket
-#define PASS_BRACKET ALL_FRAMES(FRAME_ARGUMENT) weights_buffer, bracket
+#define BRACKET_PARAMETERS                                                                         \
+    ALL_FRAMES(FRAME_PARAMETER) global uchar *weights_buffer, const bracket_view bracket
 #define BRACKET_SIZE ((int2)(bracket.width, bracket.height))
 
 typedef struct {
@@ -44,27 +43,64 @@ IMCL_INLINE float full_range(int type) {
     return type == TYPE_U8 ? UCHAR_MAX : type == TYPE_U16 ? USHRT_MAX : 1;
 }
 
+typedef struct {
+    global uchar *buffer;
+    sheet_view view;
+} frame_place;
+
 #define FRAME_VIEW(of)                                                                             \
-    (sheet_view) {                                                                                 \
-        upsample(of.offset[1], of.offset[0]), of.steps[0], of.steps[1], of.steps[2]                \
-    }
+    { upsample(of.offset[1], of.offset[0]), of.steps[0], of.steps[1], of.steps[2] }
+#define FRAME_PLACE(number) ((frame_place){frame_##number, FRAME_VIEW(bracket.frames[number])})
+
+// A kernel starts with LIST_FRAMES, and hands PASS_BRACKET to its functions.
+#if GROUP == 1 || defined(__NV_CL_C_VERSION)
+
+#define LIST_FRAMES
+#define FRAME_ARGUMENT(number) frame_##number,
+#define BRACKET BRACKET_PARAMETERS
+#define PASS_BRACKET ALL_FRAMES(FRAME_ARGUMENT) weights_buffer, bracket
 
 // A switch, because parameters that are indexed by a variable would be copied to slow memory.
-IMCL_INLINE frame open_frame(BRACKET, int index) {
-    global uchar *buffer = 0;
-    sheet_view view = {0};
+IMCL_INLINE frame_place place_of(BRACKET, int index) {
+    frame_place place = {0};
     switch (index) {
 #define PICK_FRAME(number)                                                                         \
     case number:                                                                                   \
-        buffer = frame_##number;                                                                   \
-        view = FRAME_VIEW(bracket.frames[number]);                                                 \
+        place = FRAME_PLACE(number);                                                               \
         break;
         ALL_FRAMES(PICK_FRAME)
     }
+    return place;
+}
+
+#else
+
+// Other GPUs hold parameters in registers until their last use, so that use comes at once.
+#define LIST_FRAME(number)                                                                         \
+    if (number < bracket.count)                                                                    \
+        places[number] = FRAME_PLACE(number);
+#define LIST_FRAMES                                                                                \
+    local frame_place places[SLOTS];                                                               \
+    if (get_local_id(0) == 0) {                                                                    \
+        ALL_FRAMES(LIST_FRAME)                                                                     \
+    }                                                                                              \
+    barrier(CLK_LOCAL_MEM_FENCE)
+#define BRACKET                                                                                    \
+    const local frame_place *places, global uchar *weights_buffer, const bracket_view bracket
+#define PASS_BRACKET places, weights_buffer, bracket
+
+IMCL_INLINE frame_place place_of(BRACKET, int index) {
+    return places[index];
+}
+
+#endif
+
+IMCL_INLINE frame open_frame(BRACKET, int index) {
+    const frame_place place = place_of(PASS_BRACKET, index);
     const int type = FRAME_TYPE == TYPE_MIXED ? bracket.types >> 2 * index & 3 : FRAME_TYPE;
     const sheet weights =
         open_sheet(weights_buffer, bracket.weights, BRACKET_SIZE, WEIGHTS_TYPE, 1, WEIGHTS_ORDER);
-    return (frame){open_sheet(buffer, view, BRACKET_SIZE, type, CHANNELS, FRAME_ORDER),
+    return (frame){open_sheet(place.buffer, place.view, BRACKET_SIZE, type, CHANNELS, FRAME_ORDER),
                    from_channel(weights, index),
                    1 / full_range(type),
                    bracket.exponents[0],

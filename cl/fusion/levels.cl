@@ -21,7 +21,7 @@ GROUP_KERNEL reduce_levels(global uchar *planes, int2 size, int frames, int firs
 
 IMCL_INLINE void collapse_block(level own, level coarser, bool is_top, int2 at) {
     mixture mixed = empty_mixture();
-    for (int index = 0; index < own.frames; index++) {
+    FOR_FRAMES (index, own.frames) {
         block band;
         span weights[BLOCK_ROWS];
         UNROLLED (row, BLOCK_ROWS) {

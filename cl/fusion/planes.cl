@@ -13,6 +13,8 @@
 #define HAS_ALPHA (CHANNELS % 2 == 0)
 #define COLOURS (CHANNELS - HAS_ALPHA)
 #define ALPHA (CHANNELS - 1)
+// Knowing that there is a frame saves the compiler a test, and its registers.
+#define FOR_FRAMES(index, count) for (int index = 0; index < max(count, 1); index++)
 
 typedef struct {
     sheet first_plane;

@@ -104,8 +104,9 @@ IMCL_INLINE void place_cell(cell *own, uint index, int width, uint frames, uint 
 }
 
 // A team has `lanes` cells for each frame, and gives `rows` rows of level 1.
-GROUP_KERNEL start_pyramids(BRACKET, global uchar *planes, int lanes, int rows) {
+ROOMY GROUP_KERNEL start_pyramids(BRACKET_PARAMETERS, global uchar *planes, int lanes, int rows) {
     local meeting shared;
+    LIST_FRAMES;
     cell cells[OWN_CELLS];
     const level first = open_level(planes, BRACKET_SIZE, bracket.count, 1);
     const int used = CELLS - CELLS % (lanes * bracket.count);

@@ -39,9 +39,10 @@ IMCL_INLINE span if_counted(const strip *here, span values) {
 }
 
 IMCL_INLINE span rise_to(span neighbour, span centre) {
+    span rise = neighbour - centre;
     if (HAS_ALPHA)
-        neighbour = neighbour == neighbour ? neighbour : centre;
-    return neighbour - centre;
+        rise = rise == rise ? rise : 0;
+    return rise;
 }
 
 #define CONTRAST_UNIT(source) ((source)->scale * (COLOURS == 1 ? 1 : 0.001f))

@@ -31,11 +31,10 @@ IMCL_INLINE void add_block(const table *cache, const table *all, const imcl_imag
     read_keys(labels, origin, keys);
     if (HAS_VALUES)
         read_values(values, origin, bits);
-    KEY key = greatest_key(keys);
-    for (; any_lane(key); key = greatest_key(keys)) {
+    for (KEY key = greatest_key(keys); any_lane(key); key = key ? next_key(keys, key) : 0) {
         if (!key)
             continue;
-        const uint members = take_members(keys, key);
+        const uint members = members_of(keys, key);
         const value_sums sums = sum_values(bits, members);
         if (!add_members(cache, key, origin, members, &sums))
             add_members(all, key, origin, members, &sums);
@@ -83,8 +82,8 @@ kernel void refine_ranges(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), glob
         BITS bits[BLOCK];
         read_keys(&labels, block_origin(&labels, block), keys);
         read_values(&values, block_origin(&labels, block), bits);
-        for (KEY key; (key = greatest_key(keys));) {
-            const value_sums sums = sum_values(bits, take_members(keys, key));
+        for (KEY key = greatest_key(keys); key; key = next_key(keys, key)) {
+            const value_sums sums = sum_values(bits, members_of(keys, key));
             const uint slot = look_up(words, capacity, key);
             if (slot == NO_SLOT)
                 continue;

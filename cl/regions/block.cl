@@ -35,10 +35,9 @@ IMCL_INLINE global uchar *voxel_of_block(const imcl_image *image, uint3 origin, 
 
 // Whether the block lies inside the image, and its quads can be moved as vectors.
 IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int bytes) {
-    const size_t offsets =
-        (size_t)voxel_of_block(image, origin, 0) | (IS_FLAT ? 0 : image->stride[1]);
-    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && image->stride[0] == bytes &&
-           offsets % (4 * bytes) == 0;
+    const uint strides = (IS_FLAT ? 0 : image->stride[1]) | (image->stride[0] != bytes);
+    const uint offsets = (size_t)voxel_of_block(image, origin, 0) | strides;
+    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && offsets % (4 * bytes) == 0;
 }
 
 // Voxels outside the image read as zero.
@@ -56,8 +55,9 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
             return;                                                                                \
         }                                                                                          \
         FOR_VOXELS (i) {                                                                           \
-            const bool is_inside = is_within(origin + place_in_block(i), size_of(image));          \
-            voxels[i] = is_inside ? *(global const type *)voxel_of_block(image, origin, i) : 0;    \
+            const uint3 at = origin + place_in_block(i);                                           \
+            voxels[i] =                                                                            \
+                is_within(at, size_of(image)) ? IMCL_PIXEL(type, *image, at.x, at.y, at.z) : 0;    \
         }                                                                                          \
     }
 
@@ -71,12 +71,20 @@ IMCL_INLINE KEY greatest_key(const KEY keys[BLOCK]) {
     return greatest;
 }
 
-// The voxels that have `key`, as bits. Their keys become zero.
-IMCL_INLINE uint take_members(KEY keys[BLOCK], KEY key) {
+// The greatest key under `key`, or 0. For keys that are not under it, the difference wraps around.
+IMCL_INLINE KEY next_key(const KEY keys[BLOCK], KEY key) {
+    KEY gap = key - 1;
+    FOR_VOXELS (i) {
+        gap = min(gap, key - 1 - keys[i]);
+    }
+    return key - 1 - gap;
+}
+
+// The voxels that have `key`, as bits.
+IMCL_INLINE uint members_of(const KEY keys[BLOCK], KEY key) {
     uint members = 0;
     FOR_VOXELS (i) {
         members |= keys[i] == key ? 1u << i : 0;
-        keys[i] = keys[i] == key ? 0 : keys[i];
     }
     return members;
 }

@@ -49,8 +49,9 @@ IMCL_INLINE void write_block(const imcl_image *image, uint3 origin, const OUTPUT
         return;
     }
     FOR_VOXELS (i) {
-        if (is_within(origin + place_in_block(i), size_of(image)))
-            *(global OUTPUT *)voxel_of_block(image, origin, i) = voxels[i];
+        const uint3 at = origin + place_in_block(i);
+        if (is_within(at, size_of(image)))
+            IMCL_PIXEL(OUTPUT, *image, at.x, at.y, at.z) = voxels[i];
     }
 }
 
@@ -65,8 +66,8 @@ kernel void repaint_labels(global const uint *words, uint capacity, global const
         KEY keys[BLOCK];
         OUTPUT voxels[BLOCK] = {0};
         read_keys(&labels, origin, keys);
-        for (KEY key; (key = greatest_key(keys));) {
-            const uint members = take_members(keys, key), slot = look_up(words, capacity, key);
+        for (KEY key = greatest_key(keys); key; key = next_key(keys, key)) {
+            const uint members = members_of(keys, key), slot = look_up(words, capacity, key);
             const uint number = slot == NO_SLOT ? 0 : numbers[slot];
             const OUTPUT label = renumbers || !number ? number : key;
             FOR_VOXELS (i) {

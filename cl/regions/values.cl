@@ -26,6 +26,16 @@ typedef struct {
     uint above_finite, below_finite; // 1 for an infinity, 2 for NaN
 } value_sums;
 
+// -1 if the bit is set, or else 0. On AMD, a block's worth of bools would fill the scalar
+// registers.
+IMCL_INLINE int spread_bit(uint bits, int bit) {
+    return (int)(bits << (31 - bit)) >> 31;
+}
+
+IMCL_INLINE int if_negative(BITS value) {
+    return VALUE_IS_SIGNED ? spread_bit(value >> (VALUE_BITS - 8), 7) : 0;
+}
+
 // Bits that rise with the value. NaNs lie beyond the infinities.
 IMCL_INLINE BITS rank_of(BITS value) {
     return VALUE_IS_FLOAT && value & SIGN ? ~value : value ^ SIGN;
@@ -37,7 +47,7 @@ IMCL_INLINE uint exponent_of(BITS magnitude) {
 
 IMCL_INLINE BITS digits_of(BITS value, uint exponent) {
     if (!VALUE_IS_FLOAT)
-        return value & SIGN ? (VALUE)-value : value;
+        return (VALUE)((value ^ if_negative(value)) - if_negative(value));
     const BITS magnitude = value & ~SIGN;
     const uint own = exponent_of(magnitude);
     const BITS doubled = (magnitude - ((BITS)(own - 1) << FRACTION_BITS)) << (SPARE_BITS + 1);
@@ -50,7 +60,7 @@ IMCL_INLINE void add_value(value_sums *sums, BITS value) {
 #pragma unroll
     for (int i = 0; i < DIGITS; i++) {
         digits[i] = magnitude >> DIGIT_BITS * i & (DIGITS > 1 ? (1 << DIGIT_BITS) - 1 : ~0u);
-        sums->sum[i] += (long)(int)digits[i] * (value & SIGN ? -1 : 1);
+        sums->sum[i] += (long)(int)digits[i] * (if_negative(value) | 1);
 #pragma unroll
         for (int j = 0; j <= i; j++)
             sums->squares[i + j] += (ulong)digits[i] * (j < i ? 2 * digits[j] : digits[j]);
@@ -66,11 +76,11 @@ IMCL_INLINE value_sums sum_values(const BITS values[BLOCK], uint members) {
     value_sums sums = {{0}};
     BITS own[BLOCK], greatest = 0;
     FOR_VOXELS (i) {
-        const bool is_member = members >> i & 1;
-        own[i] = is_member ? values[i] : 0;
+        const BITS if_member = spread_bit(members, i);
+        own[i] = values[i] & if_member;
         greatest = max(greatest, own[i] & ~SIGN);
-        sums.highest = max(sums.highest, is_member ? rank_of(values[i]) : 0);
-        sums.lowest_flipped = max(sums.lowest_flipped, is_member ? ~rank_of(values[i]) : 0);
+        sums.highest = max(sums.highest, rank_of(values[i]) & if_member);
+        sums.lowest_flipped = max(sums.lowest_flipped, ~rank_of(values[i]) & if_member);
     }
     if (VALUE_IS_FLOAT && greatest >= INFINITE) {
         FOR_VOXELS (i) {

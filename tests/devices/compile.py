@@ -83,12 +83,11 @@ def compile_for_amd(name, options, folder):
     command += [f"--rocm-device-lib-path={AMD_LIBRARIES}", "-Rpass-analysis=kernel-resource-usage"]
     log = run([*command, *options.split(), "k.cl"], folder)
     parts = log.split("Function Name:")[1:]
-    # Only vector registers spill to memory; scalar ones move into their lanes.
     # A function that is not inlined counts against every kernel.
-    in_functions = sum(total("VGPRs Spill", part) for part in parts if "LDS Size" not in part)
+    in_functions = sum(total("GPRs Spill", part) for part in parts if "LDS Size" not in part)
     return {
         part.split()[0]: Usage(
-            total(r"LDS Size \S+", part), total("VGPRs Spill", part) + in_functions
+            total(r"LDS Size \S+", part), total("GPRs Spill", part) + in_functions
         )
         for part in parts
     }

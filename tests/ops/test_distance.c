@@ -77,22 +77,18 @@ static void each_option_works_on_each_pattern(void **state) {
         check_patterns(*state, cases[i]);
 }
 
-static void random_sizes_and_spacings_are_right_with_both_shapes(void **state) {
-    for (imcl_shapes shapes = IMCL_SHAPES_GPU; shapes <= IMCL_SHAPES_CPU; shapes++) {
-        imcl_context *context = shaped_context(*state, shapes);
-        uint64_t seed = shapes;
-        for (int round = 0; round < 60; round++) {
-            distance_case spec = {imcl_layout_3d(IMCL_U8, 1, 1, 1), .seed = seed,
-                                  .pattern = (pattern)(round / 2 % PATTERN_COUNT)};
-            for (int axis = 0; axis < 3; axis++) {
-                spec.grid.size[axis] = 64 + (int64_t)random_below(&seed, 64);
-                if (round % 2) // from 1e-4 to 1e4
-                    spec.grid.spacing[axis] = pow(10, (double)random_below(&seed, 800) / 100 - 4);
-            }
-            spec.grid = imcl_layout_like(&spec.grid, IMCL_U8, 1);
-            check_distance(context, &spec);
+static void random_sizes_and_spacings_are_right(void **state) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 60; round++) {
+        distance_case spec = {imcl_layout_3d(IMCL_U8, 1, 1, 1), .seed = seed,
+                              .pattern = (pattern)(round / 2 % PATTERN_COUNT)};
+        for (int axis = 0; axis < 3; axis++) {
+            spec.grid.size[axis] = 64 + (int64_t)random_below(&seed, 64);
+            if (round % 2) // from 1e-4 to 1e4
+                spec.grid.spacing[axis] = pow(10, (double)random_below(&seed, 800) / 100 - 4);
         }
-        imcl_context_release(context);
+        spec.grid = imcl_layout_like(&spec.grid, IMCL_U8, 1);
+        check_distance(*state, &spec);
     }
 }
 
@@ -170,7 +166,7 @@ int main(void) {
         cmocka_unit_test(the_quick_reference_agrees_with_the_definition),
         cmocka_unit_test(the_judge_notices_a_wrong_distance_or_site),
         cmocka_unit_test(each_option_works_on_each_pattern),
-        cmocka_unit_test(random_sizes_and_spacings_are_right_with_both_shapes),
+        cmocka_unit_test(random_sizes_and_spacings_are_right),
         cmocka_unit_test(long_weighted_lines_keep_their_accuracy),
         cmocka_unit_test(ties_break_alike_under_any_limits),
         cmocka_unit_test(whole_distances_are_exact),

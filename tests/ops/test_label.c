@@ -37,26 +37,15 @@ static void the_drawings_have_the_counts_that_they_should(void **state) {
 }
 
 // The sizes span several tiles along each axis.
-static void check_every_neighbourhood(imcl_context *context, imcl_shapes shapes) {
-    imcl_context *shaped = shaped_context(context, shapes);
+static void every_neighbourhood_is_right(void **state) {
     for (int by_value = 0; by_value < 2; by_value++) {
-        check_every_drawing(shaped, imcl_layout_1d(IMCL_U8, 140009), 2, by_value);
+        check_every_drawing(*state, imcl_layout_1d(IMCL_U8, 140009), 2, by_value);
         for (int connectivity = 4; connectivity <= 8; connectivity += 4)
-            check_every_drawing(shaped, imcl_layout_2d(IMCL_U8, 1031, 523), connectivity, by_value);
+            check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 1031, 523), connectivity, by_value);
         for (int i = 0; i < 3; i++)
-            check_every_drawing(shaped, imcl_layout_3d(IMCL_U8, 292, 37, 35), (int[]){6, 18, 26}[i],
+            check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 292, 37, 35), (int[]){6, 18, 26}[i],
                                 by_value);
     }
-    imcl_context_release(shaped);
-}
-
-static void every_neighbourhood_is_right_in_a_cpus_shapes(void **state) {
-    check_every_neighbourhood(*state, IMCL_SHAPES_CPU);
-}
-
-static void every_neighbourhood_is_right_in_a_gpus_shapes(void **state) {
-    skip_gpu_shapes_on_a_cpu(*state);
-    check_every_neighbourhood(*state, IMCL_SHAPES_GPU);
 }
 
 static void narrow_and_odd_sizes_are_right(void **state) {
@@ -124,8 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_worked_example_is_numbered_in_raster_order),
         cmocka_unit_test(the_drawings_have_the_counts_that_they_should),
-        cmocka_unit_test(every_neighbourhood_is_right_in_a_cpus_shapes),
-        cmocka_unit_test(every_neighbourhood_is_right_in_a_gpus_shapes),
+        cmocka_unit_test(every_neighbourhood_is_right),
         cmocka_unit_test(narrow_and_odd_sizes_are_right),
         cmocka_unit_test(tiny_groups_and_tiles_are_right),
         cmocka_unit_test(random_sizes_are_right),

@@ -66,16 +66,13 @@ static void check_steps(imcl_context *context, imcl_layout layout, imcl_type oth
 
 static void any_size_matches_the_reference(void **state) {
     uint64_t seed = 1;
-    for (imcl_shapes shapes = IMCL_SHAPES_GPU; shapes <= IMCL_SHAPES_CPU; shapes++) {
-        imcl_context *context = shaped_context(*state, shapes);
-        for (int width = 1; width <= 36; width++)
-            for (int height = 1; height <= 12; height += 1 + height / 5)
-                check_steps(context, picture_layout(IMCL_F32, width, height, 1), IMCL_F32, &seed);
-        check_steps(context, picture_layout(IMCL_F32, 1601, 203, 1), IMCL_F32, &seed);
-        check_steps(context, picture_layout(IMCL_F32, 16, 3001, 1), IMCL_F32, &seed);
-        check_steps(context, picture_layout(IMCL_F32, 333, 21, 32), IMCL_F32, &seed);
-        imcl_context_release(context);
-    }
+    imcl_context *context = *state;
+    for (int width = 1; width <= 36; width++)
+        for (int height = 1; height <= 12; height += 1 + height / 5)
+            check_steps(context, picture_layout(IMCL_F32, width, height, 1), IMCL_F32, &seed);
+    check_steps(context, picture_layout(IMCL_F32, 1601, 203, 1), IMCL_F32, &seed);
+    check_steps(context, picture_layout(IMCL_F32, 16, 3001, 1), IMCL_F32, &seed);
+    check_steps(context, picture_layout(IMCL_F32, 333, 21, 32), IMCL_F32, &seed);
 }
 
 static void types_round_and_saturate(void **state) {

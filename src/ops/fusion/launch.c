@@ -72,8 +72,8 @@ static void describe(launches *all) {
     imcl_define(&all->of_planes, "PLANE_ORDER", (int)all->plan.plane_order);
     all->of_frames = all->of_planes;
     imcl_define(&all->of_frames, "SLOTS", (int)all->slots);
-    imcl_define_sheet(&all->of_frames, "FRAME", &frames);
-    imcl_define_sheet(&all->of_frames, "WEIGHTS", &weights);
+    imcl_define_sheet(&all->of_frames, "FRAME_TYPE", "FRAME_ORDER", &frames);
+    imcl_define_sheet(&all->of_frames, "WEIGHTS_TYPE", "WEIGHTS_ORDER", &weights);
     imcl_define(&all->of_frames, "HAS_OWN_WEIGHTS", job->weights != NULL);
     imcl_define(&all->of_frames, "IS_LIVE", params->weighting == IMCL_WEIGHTING_LIVE);
     imcl_define(&all->of_frames, "HAS_POWERS", params->contrast != 1 || params->saturation != 1);
@@ -144,7 +144,7 @@ static imcl_status finish(launches *all, imcl_image *output) {
     const imcl_sheet sheet =
         imcl_sheet_of(output, is_map ? 1 : output->layout.channels, tuning->row_span, false);
     imcl_defines defines = all->of_frames;
-    imcl_define_sheet(&defines, "OUTPUT", &sheet);
+    imcl_define_sheet(&defines, "OUTPUT_TYPE", "OUTPUT_ORDER", &sheet);
     imcl_define(&defines, "IS_MAP", is_map);
     imcl_define(&defines, "HAS_PYRAMID", all->plan.top > 0);
     imcl_define(&defines, "MAY_FAULT", all->may_fault);

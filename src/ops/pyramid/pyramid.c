@@ -74,10 +74,10 @@ static imcl_status launch(const step *job, imcl_image *output) {
                                  imcl_sheet_of(coarse, channels, tuning.row_span, true),
                                  imcl_sheet_of(output, channels, tuning.row_span, false)};
     imcl_defines defines = imcl_sheet_defines(&tuning, channels);
-    imcl_define_sheet(&defines, "FINE", &sheets[0]);
-    imcl_define_sheet(&defines, "COARSE", &sheets[1]);
+    imcl_define_sheet(&defines, "FINE_TYPE", "FINE_ORDER", &sheets[0]);
+    imcl_define_sheet(&defines, "COARSE_TYPE", "COARSE_ORDER", &sheets[1]);
     if (job->sign)
-        imcl_define_sheet(&defines, "OUTPUT", &sheets[2]);
+        imcl_define_sheet(&defines, "OUTPUT_TYPE", "OUTPUT_ORDER", &sheets[2]);
 
     const int parts = layout->channels / channels;
     const int64_t width = imcl_divide_up(layout->size[0], tuning.row_span) * tuning.row_span;

@@ -1,7 +1,6 @@
 #include "ops/pyramid/sheet.h"
 #include "ops/check.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 // A stride along a single pixel is never used, and may be anything.
@@ -68,12 +67,10 @@ imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool i
     return sheet;
 }
 
-void imcl_define_sheet(imcl_defines *defines, const char *name, const imcl_sheet *sheet) {
-    char full[32];
-    snprintf(full, sizeof full, "%s_TYPE", name);
-    imcl_define(defines, full, (int)sheet->type);
-    snprintf(full, sizeof full, "%s_ORDER", name);
-    imcl_define(defines, full, (int)sheet->order);
+void imcl_define_sheet(imcl_defines *defines, const char *type_name, const char *order_name,
+                       const imcl_sheet *sheet) {
+    imcl_define(defines, type_name, (int)sheet->type);
+    imcl_define(defines, order_name, (int)sheet->order);
 }
 
 imcl_defines imcl_sheet_defines(const imcl_tuning *tuning, int channels) {

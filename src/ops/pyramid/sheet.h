@@ -41,8 +41,8 @@ imcl_status imcl_check_sheet(const char *operation, const char *role, const imcl
 // NULL stands for an image that is not used.
 imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool is_halved);
 
-// NAME_TYPE and NAME_ORDER.
-void imcl_define_sheet(imcl_defines *defines, const char *name, const imcl_sheet *sheet);
+void imcl_define_sheet(imcl_defines *defines, const char *type_name, const char *order_name,
+                       const imcl_sheet *sheet);
 
 // The defines that every program with sheets takes.
 imcl_defines imcl_sheet_defines(const imcl_tuning *tuning, int channels);
