@@ -47,6 +47,8 @@ if(IMCL_BUILD_TOOLS AND TARGET test_drivers)
 endif()
 
 if(IMCL_BUILD_TOOLS)
+  add_library(fuzz_files OBJECT fuzz/fuzz_files.c)
+  target_link_libraries(fuzz_files PRIVATE imcl_io)
   add_test_programs("imcl_test_support;imcl_cases" devices/test_identical.c)
   add_executable(cl-bench-with-fault tools/fault.c)
   target_link_libraries(cl-bench-with-fault PRIVATE imcl_bench)
@@ -54,9 +56,11 @@ if(IMCL_BUILD_TOOLS)
     add_executable(reference-${name} tools/reference_${name}.c)
     target_link_libraries(reference-${name} PRIVATE imcl_reference)
   endforeach()
-  find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel and Pillow")
-  add_test(NAME test_tools
-    COMMAND "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/tools")
-  set_tests_properties(test_tools PROPERTIES
-    ENVIRONMENT "IMCL_BUILD_DIR=${PROJECT_BINARY_DIR}" COST 1000) # the longest, so it starts first
+  find_program(IMCL_PYTHON python3 REQUIRED DOC "A Python with pytest, SciPy, nibabel, tifffile and Pillow")
+  set(pytest "${IMCL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}/tools")
+  add_test(NAME test_tools COMMAND ${pytest} "${folder}" "--ignore=${folder}/files")
+  add_test(NAME test_files COMMAND ${pytest} "${folder}/files")
+  set_tests_properties(test_tools test_files PROPERTIES
+    ENVIRONMENT "IMCL_BUILD_DIR=${PROJECT_BINARY_DIR}" COST 1000) # the longest, so they start first
 endif()

@@ -33,9 +33,9 @@ static void check_sigmas(imcl_context *context, imcl_layout grid, int axis) {
             check_gaussian_axis(context, grid, axis, sigmas[i], order);
 }
 
-static void check_lengths(imcl_context *beside, imcl_shapes shapes) {
+static void any_sigma_and_length_is_right(void **state) {
     static const int64_t lengths[] = {1, 2, 3, 64, 65, 301, 1080, 1153, 10007};
-    imcl_context *context = shaped_context(beside, shapes);
+    imcl_context *context = *state;
     for (size_t i = 0; i < COUNT(lengths); i++) {
         check_sigmas(context, imcl_layout_2d(IMCL_F32, lengths[i], 7), 0);
         check_sigmas(context, imcl_layout_2d(IMCL_F32, 35, lengths[i]), 1);
@@ -45,16 +45,6 @@ static void check_lengths(imcl_context *beside, imcl_shapes shapes) {
                             (double[]){30, 1000, 9000}[order], order);
         check_gaussian_axis(context, imcl_layout_3d(IMCL_F32, 3, 3, 100003), 2, 30000, order);
     }
-    imcl_context_release(context);
-}
-
-static void any_sigma_and_length_is_right_in_a_cpus_shapes(void **state) {
-    check_lengths(*state, IMCL_SHAPES_CPU);
-}
-
-static void any_sigma_and_length_is_right_in_a_gpus_shapes(void **state) {
-    skip_gpu_shapes_on_a_cpu(*state);
-    check_lengths(*state, IMCL_SHAPES_GPU);
 }
 
 static void tiny_groups_are_right(void **state) {
@@ -197,8 +187,7 @@ static void more_than_2_to_the_32_samples_work(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_is_a_convolution_with_the_kernel),
-        cmocka_unit_test(any_sigma_and_length_is_right_in_a_cpus_shapes),
-        cmocka_unit_test(any_sigma_and_length_is_right_in_a_gpus_shapes),
+        cmocka_unit_test(any_sigma_and_length_is_right),
         cmocka_unit_test(tiny_groups_are_right),
         cmocka_unit_test(random_volumes_and_options_are_right),
         cmocka_unit_test(the_terms_are_right_with_fewer_axes),

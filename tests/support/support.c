@@ -56,6 +56,13 @@ void skip_gpu_shapes_on_a_cpu(const imcl_context *context) {
     }
 }
 
+void skip_sweep_on_a_cpu(const imcl_context *context) {
+    if (imcl_context_device(context)->kind == IMCL_DEVICE_CPU && !getenv("IMCL_TEST_SWEEPS")) {
+        print_message("skipping a sweep of types or sizes: set IMCL_TEST_SWEEPS for those\n");
+        skip();
+    }
+}
+
 void skip_without_a_large_gpu(const imcl_context *context) {
     const imcl_device_info *device = imcl_context_device(context);
     if (device->kind != IMCL_DEVICE_DISCRETE_GPU ||

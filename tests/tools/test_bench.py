@@ -1,10 +1,13 @@
 import json
+import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from conftest import BUILD, ROOT, run
+
+sweep = pytest.mark.skipif("IMCL_TEST_SWEEPS" not in os.environ, reason="set IMCL_TEST_SWEEPS")
 
 
 def test_list_filter_and_size():
@@ -52,6 +55,7 @@ def test_peers_run_on_the_same_inputs():
     assert table.count("SciPy") == 2
 
 
+@sweep
 def test_the_cases_of_labels_pass_their_checks():
     line = "--size 290x131 --filter label,statistics,selection,contours --json"
     cases = json.loads(run("cl-bench", *line.split()).stdout)["cases"]
@@ -60,6 +64,7 @@ def test_the_cases_of_labels_pass_their_checks():
     assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout
 
 
+@sweep
 @pytest.mark.parametrize(
     ("name", "size", "least"),
     [

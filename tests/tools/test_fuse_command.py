@@ -103,7 +103,7 @@ def test_bad_options(line, saying):
         (noise(7, 9, 4), "1.npy is RGBA, but 0.npy is RGB"),
         (noise(3, 7, 9), "1.npy: a picture's shape is"),
         (noise(9), "1.npy: a picture's shape is"),
-        (noise(7, 9, 3).astype("i8"), "1.npy: the array is i64"),
+        (noise(7, 9, 3).astype("i8"), "1.npy is i64"),
         (noise(7, 9, 3) > 9, "1.npy: the array is bool"),
         (np.full((7, 9, 3), [0, 0, np.nan]), "1.npy has NaN"),
         (np.full((7, 9, 3), [1e30, 0, 0]), "too large"),
@@ -116,5 +116,5 @@ def test_a_bad_frame_is_named(frame, saying):
 def test_bad_outputs():
     paths = save_frames(noise(2, 7, 9, 3))
     refused("fuse", *paths, saying="needs an output", code=2)
-    refused("fuse", *paths, "-o", "out.nii", saying="must end in .png, .jpg, .jpeg or .npy")
+    refused("fuse", *paths, "-o", "out.nii", saying="must end in .tif, .png, .jpg or .npy")
     refused("fuse", *paths, "-o", paths[1], saying="would replace the input")

@@ -46,20 +46,30 @@ def test_spacing_and_the_scales_of_a_derivative():
         assert np.allclose(gaussian(ramp, *line, *option)[:, 45], slope, rtol=1e-5)
 
 
-def test_a_files_scaling_applies_and_integers_round_and_saturate():
+def test_a_files_scaling_applies_and_integers_are_rounded_if_they_fit():
     place = np.diag([2.0, 2, 1, 1])
     scan = nibabel.Nifti1Image((100 * waves()).astype("i2").T, place)
     scan.header.set_slope_inter(4, 100)
     nibabel.save(scan, "in.nii")
     line = ["imcl", "gaussian", "in.nii", "--sigma", 4, "-o"]
     run(*line, "floats.nii")
-    run(*line, "bytes.nii", "--type", "U8")
-    floats, rounded = nibabel.load("floats.nii"), nibabel.load("bytes.nii")
+    run(*line, "whole.nii", "--type", "I16")
+    refused(*line[1:], "bytes.nii", "--type", "u8", saying="too low for u8")
+    floats, rounded = nibabel.load("floats.nii"), nibabel.load("whole.nii")
     wanted = ndimage.gaussian_filter(nibabel.load("in.nii").get_fdata(), 2, mode="nearest")
     assert_close(floats.get_fdata(), wanted, 0.005)
     assert np.array_equal(floats.affine, place)
-    assert rounded.get_data_dtype() == np.uint8
-    assert np.abs(rounded.get_fdata() - floats.get_fdata().clip(0, 255)).max() <= 0.501
+    assert rounded.get_data_dtype() == np.int16
+    assert np.array_equal(rounded.get_fdata(), floats.get_fdata().round())
+
+
+@pytest.mark.parametrize("sigma", [0.4, 1, 5])
+def test_a_smoothed_step_fits_its_own_type_and_its_slope_does_not(sigma):
+    np.save("in.npy", np.kron([[0, 65535, 0], [65535, 0, 65535]], np.ones((40, 40))).astype("u2"))
+    line = ["gaussian", "in.npy", "-o", "out.npy", "--sigma", sigma, "--type", "u16"]
+    run("imcl", *line)
+    assert np.ptp(np.load("out.npy")) > 65500
+    refused(*line, "--order", "1,0", saying="too low for u16")
 
 
 def test_nan_and_infinity_are_skipped():
@@ -118,8 +128,6 @@ def test_the_mri_is_near_a_true_gaussian():
         ("--sigma 1 --order 1", 1, "--order has 1 value"),
         ("--sigma 1 --order 3,0,0", 2, "0, 1 or 2"),
         ("--sigma 1 --order 1,0,0 --laplacian", 2, "exclude each other"),
-        ("--sigma 1 --order 1,0,0 --type u8", 1, "signed"),
-        ("--sigma 1 --order 1,0,0 --type u8 --mask in.npy", 1, "signed"),
         ("--sigma 1 --type float", 2, "f32"),
     ],
 )

@@ -42,9 +42,13 @@ def files(in_empty_folder):
         ("distance in.nii.gz -o out.npy", 1, "No such file"),
         ("distance in.npy -o ./in.npy", 1, "replace the input"),
         ("distance in.npy -o a.npy -o b.npy", 2, "twice"),
-        ("distance in.tif -o out.npy", 1, ".nii.gz"),
-        ("distance in.npy -o out.tif", 1, ".nii.gz"),
-        ("distance in.npy -o out.npy --nearest sites.png", 1, "sites.png"),
+        ("distance in.dcm -o out.npy", 1, ".nii.gz"),
+        ("distance in.npy -o out.dcm", 1, ".nii.gz"),
+        ("distance in.npy -o out.npy --nearest sites.csv", 1, "sites.csv"),
+        ("distance in.npy -o out.png", 1, "--preview"),
+        ("distance in.npy -o out.npy --channel -1", 2, '"-1"'),
+        ("distance in.nii -o out.npy --channel 1", 1, "there is no channel 1"),
+        ("distance in.nii -o out.npy --axes zyx", 1, "names its own axes"),
         ("distance in.npy -o out.npy --nearest ./out.npy", 1, "two outputs"),
         ("distance in.npy -o out.npy --nearest nowhere/sites.npy", 1, "No such file"),
     ],
@@ -70,7 +74,7 @@ def test_arrays_that_are_not_images(array, saying):
 
 @pytest.mark.parametrize(
     ("array", "saying"),
-    [(np.zeros((2, 2, 2, 5), "u1"), "5 entries"), (np.zeros(3, "c8"), "COMPLEX")],
+    [(np.zeros((2, 2, 2, 5), "u1"), "5 time points; choose one with --time 0 to 4"), (np.zeros(3, "c8"), "COMPLEX")],
 )
 def test_scans_that_are_not_volumes(array, saying):
     nib.save(nib.Nifti1Image(array, np.eye(4)), "bad.nii")
@@ -111,7 +115,7 @@ def with_bad_checksum(data):
         ("bad.nii.gz", lambda data: gzip.compress(data)[:-200], "cut short"),
         ("bad.nii", lambda data: data[:108] + b"\xff" * 4 + data[112:], "damaged"),
         ("bad.nii", lambda data: data[:88] + bytes(4) + data[92:], "along z is 0"),
-        ("bad.nii", lambda data: data[:344] + bytes(4) + data[348:], "ANALYZE"),
+        ("bad.nii", lambda data: data[:344] + bytes(4) + data[348:], "must end in .hdr"),
         ("bad.nii", lambda data: data[:344] + b"ni1" + data[347:], "must end in .hdr"),
         ("bad.nii.gz", with_bad_checksum, "damaged"),
     ],

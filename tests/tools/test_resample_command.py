@@ -70,7 +70,7 @@ def test_arrays_have_x_last_and_a_spacing_of_one():
     assert np.load("out.npy").tolist() == [[0.5, 2.5], [1.5, 3.5], [3.5, 5.5], [4.5, 6.5]]
     result = resample("in.npy", "--input-spacing", "3,1", "--spacing", "6,2", "--type", "u8")
     assert result.get_fdata().tolist() == [[2], [4]]
-    assert np.allclose(result.affine[:2, 3], [1.5, 0.5])
+    assert np.allclose(result.affine[:2], [[-6, 0, 0, -1.5], [0, -2, 0, -0.5]])
 
 
 @pytest.mark.parametrize(

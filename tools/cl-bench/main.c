@@ -16,7 +16,7 @@ static const char usage[] =
     "The floor column is the time to copy a case's input and outputs, as a share of its own.\n";
 
 typedef struct request {
-    const char *device, *filter, *list, *json, *check, *size_text;
+    const char *device, *filter, *list, *json, *check, *size_text, *cpu_shapes;
     double most_voxels;
     imcl_layout size;
     settings settings;
@@ -42,6 +42,7 @@ static bool parse(int argc, char **argv, request *asked) {
         DEVICE_OPTION(&asked->device),
         {"check", 0, NULL, "time nothing; verify every operation, and print a report",
          &asked->check},
+        {"cpu-shapes", 0, NULL, "check with the block sizes that a CPU gets", &asked->cpu_shapes},
         {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
         {"list", 0, NULL, "list the cases and stop", &asked->list},
         {"size", 0, "XxYxZ", "use this size, of 1 to 3 axes, for every case", &asked->size_text},
@@ -57,6 +58,8 @@ static bool parse(int argc, char **argv, request *asked) {
         return FAIL("\"%s\" is not an option; see --help", argv[first]);
     if (asked->check && (kernels || asked->json || given->mri_path || given->input_folder))
         return FAIL("--check does not go with --kernels, --json, --mri or --save-inputs");
+    if (asked->cpu_shapes && !asked->check)
+        return FAIL("--cpu-shapes needs --check");
     if (shrink && asked->size_text)
         return FAIL("--shrink does not go with --size");
     if (shrink && !(parse_numbers(shrink, ',', &asked->most_voxels, 1) && asked->most_voxels >= 1))
@@ -159,6 +162,7 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.device = asked.device;
+    params.shapes = asked.cpu_shapes ? IMCL_SHAPES_CPU : IMCL_SHAPES_AUTO;
     params.profile = asked.settings.times_kernels;
     params.log =
         asked.check ? report_warnings : NULL; // a check tries the compiler, so has no cache

@@ -13,6 +13,10 @@ extern const char *program_name;
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define FAIL(...) (report(__VA_ARGS__), false)
 
+// Until it is called with NULL, this thread's lines are added to `text` instead of being printed.
+enum { HELD_BYTES = 8192 };
+void report_hold(char text[HELD_BYTES]);
+
 static inline bool succeeded(imcl_status status) {
     return status == IMCL_OK || FAIL("%s", imcl_last_error());
 }

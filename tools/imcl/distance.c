@@ -2,10 +2,9 @@
 #include "job.h"
 #include "verbs.h"
 
-static const char usage[] =
-    "Usage: imcl distance INPUT -o OUTPUT [OPTION]...\n"
-    "Gives each foreground voxel its exact distance to the nearest background voxel.\n"
-    "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
+static const char usage[] = "Usage: imcl distance INPUT -o OUTPUT [OPTION]...\n"
+                            "Gives each foreground voxel its exact distance to the nearest "
+                            "background voxel.\n" VOLUME_FILES;
 
 typedef struct request {
     verb_job job;
@@ -17,7 +16,7 @@ typedef struct request {
 static bool parse(int argc, char **argv, request *asked) {
     const char *invert = NULL, *is_signed = NULL, *squared = NULL;
     const cli_option options[] = {
-        {"output", 'o', "FILE", "the distances, in f32; a .png is a preview", &asked->output},
+        {"output", 'o', "FILE", "the distances, in f32", &asked->output},
         {"nearest", 0, "FILE", "the coordinates of each voxel's nearest site", &asked->nearest},
         {"preview", 0, "FILE", "a .png of the middle slice of the distances", &asked->preview},
         {"invert", 0, NULL, "swap foreground and background", &invert},
@@ -51,16 +50,16 @@ static bool transform(request *asked) {
     if (asked->nearest &&
         !make_result(job, IMCL_I32, job->input.layout.axes, &asked->sites, &sites))
         return false;
-    asked->sites.is_vector = true;
+    asked->sites.channel_kind = CHANNELS_VECTOR;
     return succeeded(imcl_distance(job->source, distances, sites, &asked->params)) &&
            job_report(job);
 }
 
 static bool run(request *asked) {
     output *distances = NULL, *sites = NULL, *preview = NULL;
-    return job_begin_output(asked->output, OUTPUT_IMAGE, &distances) &&
+    return job_begin_output(asked->output, OUTPUT_VOLUME, &distances) &&
            job_begin_output(asked->nearest, OUTPUT_VOLUME, &sites) &&
-           job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) &&
+           job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) &&
            job_read(&asked->job, true) && job_cut(&asked->job, false) && job_start(&asked->job) &&
            transform(asked) && output_write(distances, &asked->distances) &&
            output_write(sites, &asked->sites) && output_write(preview, &asked->distances) &&

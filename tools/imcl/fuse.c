@@ -1,5 +1,6 @@
+#include "common/progress.h"
 #include "common/report.h"
-#include "io/photo.h"
+#include "grading.h"
 #include "job.h"
 #include "missing.h"
 #include "verbs.h"
@@ -9,12 +10,13 @@
 
 static const char usage[] =
     "Usage: imcl fuse FRAME FRAME... -o OUTPUT [OPTION]...\n"
-    "Fuses 2 to 32 aligned exposures into one picture, with the first one's EXIF and profile.\n"
-    "Files are PNG, JPEG or NumPy (.npy, of height x width, or height x width x channels).\n";
+    "Fuses 2 to 32 aligned exposures into one picture, with the first one's metadata.\n"
+    "Files are TIFF, PNG, JPEG or NumPy (.npy, of height x width, and perhaps channels).\n";
 
 typedef struct request {
     verb_job job;
-    const char *output;
+    const char *output, *cube;
+    imcl_lut *lut;
     char **paths;
     int count;
     imcl_fusion_params params;
@@ -59,6 +61,7 @@ static bool parse(int argc, char **argv, request *asked) {
         {"weights", 0, "NAME", "mertens (the default), or live, which is for video", &weights},
         {"exponents", 0, "C,S,E", "of contrast, saturation and exposedness; 1,1,1", &exponents},
         {"levels", 0, "N", "at most so many levels of the pyramid; all by default", &levels},
+        {"cube", 0, "FILE", "a colour LUT to apply to the fused picture", &asked->cube},
         DEVICE_JOB_OPTIONS(&asked->job),
         {0},
     };
@@ -68,16 +71,14 @@ static bool parse(int argc, char **argv, request *asked) {
     if (asked->count < 2 || asked->count > IMCL_MAX_FRAMES)
         return FAIL("fuse takes 2 to %d frames, not %d; see imcl fuse --help", IMCL_MAX_FRAMES,
                     asked->count);
-    return parse_weights(weights, exponents, &asked->params) &&
+    return job_parse_values(&asked->job) && parse_weights(weights, exponents, &asked->params) &&
            parse_levels(levels, &asked->params.levels) &&
            (asked->output || FAIL("fuse needs an output: -o FILE"));
 }
 
-static bool read_frame(request *asked, int index) {
+static bool check_frame(const request *asked, int index) {
     static const char *const kinds[] = {"", "grey", "grey and alpha", "RGB", "RGBA"};
     const char *path = asked->paths[index];
-    if (!outputs_spare(path) || !photo_read(path, false, &asked->frames[index]))
-        return false;
     const imcl_layout *own = &asked->frames[index].layout, *first = &asked->frames->layout;
     if (own->size[0] != first->size[0] || own->size[1] != first->size[1])
         return FAIL("%s is %lldx%lld, but %s is %lldx%lld; the frames need one size", path,
@@ -88,6 +89,25 @@ static bool read_frame(request *asked, int index) {
                 kinds[own->channels], *asked->paths, kinds[first->channels]);
 }
 
+// They are decoded side by side, and what they have to say is printed in their order.
+static bool read_frames(request *asked) {
+    static char lines[IMCL_MAX_FRAMES][HELD_BYTES];
+    bool is_read[IMCL_MAX_FRAMES];
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < asked->count; i++) {
+        report_hold(lines[i]);
+        is_read[i] = photo_read(asked->paths[i], asked->job.part, false, &asked->frames[i]);
+        report_hold(NULL);
+    }
+    progress_clear();
+    for (int i = 0; i < asked->count; i++) {
+        fputs(lines[i], stderr);
+        if (!is_read[i] || !check_frame(asked, i))
+            return false;
+    }
+    return !asked->lut || check_is_rgb(*asked->paths, asked->frames);
+}
+
 static bool blame_a_frame(const request *asked) {
     for (int i = 0; i < asked->count; i++)
         if (has_missing_values(&asked->frames[i].stored))
@@ -96,27 +116,33 @@ static bool blame_a_frame(const request *asked) {
 }
 
 static bool fuse(request *asked) {
+    verb_job *job = &asked->job;
     imcl_image *frames[IMCL_MAX_FRAMES], *result = NULL;
-    bool is_deep = photo_is_array(asked->output);
+    imcl_type type = photo_is_array(asked->output) ? IMCL_F32 : IMCL_U8;
     for (int i = 0; i < asked->count; i++) {
-        is_deep = is_deep || asked->frames[i].layout.type != IMCL_U8;
-        if (!job_image(&asked->job, &asked->frames[i].layout, asked->frames[i].origin, &frames[i]))
+        const photo *frame = &asked->frames[i];
+        type = frame->layout.type > type ? frame->layout.type : type;
+        if (!job_image(job, &frame->layout, frame->origin, &frames[i]))
             return false;
     }
-    if (!photo_create_for(asked->output, asked->frames, is_deep ? IMCL_F32 : IMCL_U8,
-                          &asked->result) ||
-        !job_image(&asked->job, &asked->result.layout, asked->result.origin, &result))
+    if (!photo_create_for(asked->output, asked->frames, type, &asked->result) ||
+        !job_image(job, &asked->result.layout, asked->result.origin, &result))
         return false;
-    const imcl_status status = imcl_fuse(frames, asked->count, result, &asked->params);
+    const imcl_layout floats =
+        imcl_layout_like(&asked->result.layout, IMCL_F32, asked->result.layout.channels);
+    imcl_image *fused = result;
+    if (asked->lut && !job_image(job, &floats, NULL, &fused))
+        return false;
+    imcl_status status = imcl_fuse(frames, asked->count, fused, &asked->params);
+    if (status == IMCL_OK && asked->lut)
+        status = imcl_lut_apply(asked->lut, fused, result, NULL);
     return status == IMCL_ERROR_NOT_FINITE ? blame_a_frame(asked) : succeeded(status);
 }
 
 static bool run(request *asked) {
     output *file = output_begin(asked->output, OUTPUT_PHOTO);
-    bool is_read = file != NULL;
-    for (int i = 0; i < asked->count && is_read; i++)
-        is_read = read_frame(asked, i);
-    return is_read && job_open_device(&asked->job) && fuse(asked) && job_report(&asked->job) &&
+    return file && (!asked->cube || read_cube(asked->cube, &asked->lut)) && read_frames(asked) &&
+           job_open_device(&asked->job) && fuse(asked) && job_report(&asked->job) &&
            photo_write(file, &asked->result) && outputs_commit();
 }
 
@@ -126,6 +152,7 @@ int run_fuse(int argc, char **argv) {
         return EXIT_USAGE;
     const bool is_done = run(&asked);
     job_release(&asked.job);
+    imcl_lut_release(asked.lut);
     for (int i = 0; i < asked.count; i++)
         photo_release(&asked.frames[i]);
     photo_release(&asked.result);

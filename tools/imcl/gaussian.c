@@ -5,10 +5,9 @@
 
 #include <math.h>
 
-static const char usage[] =
-    "Usage: imcl gaussian INPUT -o OUTPUT --sigma S[,S,S] [OPTION]...\n"
-    "Smooths with a recursive Gaussian, or takes its derivatives. NaN and infinity are skipped.\n"
-    "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
+static const char usage[] = "Usage: imcl gaussian INPUT -o OUTPUT --sigma S[,S,S] [OPTION]...\n"
+                            "Smooths with a recursive Gaussian, or takes its derivatives. NaN and "
+                            "infinity are skipped.\n" VOLUME_FILES;
 
 typedef struct request {
     verb_job job;
@@ -46,7 +45,7 @@ static bool parse(int argc, char **argv, request *asked) {
     const char *sigma = NULL, *order = NULL, *magnitude = NULL, *laplacian = NULL, *type = NULL;
     const char *per_sample = NULL, *across_scale = NULL;
     const cli_option options[] = {
-        {"output", 'o', "FILE", "the result; a .png is a preview", &asked->output},
+        {"output", 'o', "FILE", "the result", &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the result", &asked->preview},
         {"sigma", 0, "X,Y,Z", "one or each, in the voxel size's units; 0 skips an axis", &sigma},
         {"order", 0, "X,Y,Z", "the derivative along each axis: 0, 1 or 2", &order},
@@ -81,12 +80,12 @@ static bool load(request *asked) {
         return false;
     // The library computes in f32 anyway, and this way the device needs no fp64.
     if ((volume_is_scaled(&job->input) || job->input.layout.type == IMCL_F64) &&
-        !volume_to_floats(job->path, &job->input, &job->derived))
+        !volume_to_type(job->path, &job->input, IMCL_F32, ROUNDED, &job->derived))
         return false;
     if (!asked->mask_path)
         return true;
     volume marks = {0};
-    const bool is_read = job_read_beside(job, asked->mask_path, &marks) &&
+    const bool is_read = job_read_beside(job, asked->mask_path, "", EVERY_INDEX, &marks) &&
                          volume_to_mask(&marks, NULL, &asked->mask);
     for (int64_t i = 0; is_read && i < imcl_layout_pixels(&marks.layout); i++)
         if (isnan(volume_stored_at(&marks, i)))
@@ -98,7 +97,7 @@ static bool load(request *asked) {
 static bool filter(request *asked) {
     verb_job *job = &asked->job;
     imcl_image *mask = NULL, *result = NULL;
-    if (!volume_create_like(&job->input, asked->type, 1, &asked->result) ||
+    if (!volume_create_like(&job->input, IMCL_F32, 1, &asked->result) ||
         !job_image(job, &asked->result.layout, asked->result.pixels, &result))
         return false;
     if (asked->mask_path) {
@@ -112,13 +111,25 @@ static bool filter(request *asked) {
     return filter_around_gaps(job, asked->filter, mask, result, &asked->params);
 }
 
+// Smoothing stays within the input's range, but for the filter's own overshoot at a step.
+static bool change_type(request *asked) {
+    const int *order = asked->params.order;
+    exactness how = ROUNDED;
+    if (asked->type < IMCL_F32 && asked->filter == imcl_gaussian && !order[0] && !order[1] &&
+        !order[2]) {
+        const value_range own = volume_range(&asked->job.input), held = range_of_type(asked->type);
+        how = own.least >= held.least && own.greatest <= held.greatest ? SATURATED : ROUNDED;
+    }
+    return volume_change_type(asked->output, &asked->result, asked->type, how);
+}
+
 static bool run(request *asked) {
     output *result = NULL, *preview = NULL;
-    return job_begin_output(asked->output, OUTPUT_IMAGE, &result) &&
-           job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) && load(asked) &&
+    return job_begin_output(asked->output, OUTPUT_VOLUME, &result) &&
+           job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) && load(asked) &&
            job_start(&asked->job) && filter(asked) && job_report(&asked->job) &&
-           output_write(result, &asked->result) && output_write(preview, &asked->result) &&
-           outputs_commit();
+           output_write(preview, &asked->result) && (!result || change_type(asked)) &&
+           output_write(result, &asked->result) && outputs_commit();
 }
 
 int run_gaussian(int argc, char **argv) {

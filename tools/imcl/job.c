@@ -1,9 +1,20 @@
 #include "job.h"
 #include "common/cache.h"
+#include "common/progress.h"
 #include "common/report.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
+
+bool parse_index(const char *option, const char *text, int64_t *index) {
+    double number = EVERY_INDEX;
+    if (text && (!parse_numbers(text, ',', &number, 1) || number < 0 || number != floor(number)))
+        return FAIL("--%s needs a whole number from 0 up, not \"%s\"", option, text);
+    *index = (int64_t)fmin(number, 0x1p62);
+    return true;
+}
 
 bool parse_type(const char *text, imcl_type *type) {
     for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
@@ -21,7 +32,10 @@ bool parse_spacing(const char *option, const char *text, double spacing[3], int 
            FAIL("--%s needs positive numbers such as 0.7,0.7,2.5, not \"%s\"", option, text);
 }
 
-static bool parse_numbers_of(verb_job *job) {
+bool job_parse_values(verb_job *job) {
+    if (!parse_index("channel", job->channel_text, &job->part.channel) ||
+        !parse_index("time", job->time_text, &job->part.time))
+        return false;
     if (job->threshold_text && !parse_numbers(job->threshold_text, ',', &job->threshold, 1))
         return FAIL("--threshold needs a number such as 0.5, not \"%s\"", job->threshold_text);
     if (!job->spacing_option)
@@ -36,7 +50,7 @@ bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const cha
     if (argc - first != 1)
         return FAIL("%s takes one input, not %d; see imcl %s --help", verb, argc - first, verb);
     job->path = argv[first];
-    return parse_numbers_of(job);
+    return job_parse_values(job);
 }
 
 bool job_begin_output(const char *path, output_kind kind, output **file) {
@@ -63,7 +77,7 @@ bool job_respace(const verb_job *job, const char *option, const double spacing[3
     return true;
 }
 
-static bool settle_spacing(verb_job *job, bool is_needed) {
+bool job_settle_spacing(verb_job *job, bool is_needed) {
     const char *doubt = job->input.spacing_doubt;
     if (job->spacing_count == 0 && is_needed && *doubt)
         return FAIL("%s: %s; give it with --%s", job->path, doubt, job->spacing_option);
@@ -71,14 +85,25 @@ static bool settle_spacing(verb_job *job, bool is_needed) {
                        &job->input.layout);
 }
 
-bool job_read(verb_job *job, bool needs_spacing) {
-    return outputs_spare(job->path) && volume_read(job->path, &job->input) &&
-           settle_spacing(job, needs_spacing);
+static bool read_one(const char *path, volume_part part, volume *image) {
+    if (!volume_read(path, part, image))
+        return false;
+    if (image->has_palette)
+        report("%s has a palette, whose indices are taken; --channel takes a colour", path);
+    return true;
 }
 
-bool job_read_beside(const verb_job *job, const char *path, volume *image) {
-    return outputs_spare(path) && volume_read(path, image) &&
-           volumes_overlay(path, image, job->path, &job->input);
+bool job_read(verb_job *job, bool needs_spacing) {
+    job->part.channel_option = "--channel";
+    return read_one(job->path, job->part, &job->input) && job_settle_spacing(job, needs_spacing);
+}
+
+bool job_read_beside(const verb_job *job, const char *path, const char *option, int64_t channel,
+                     volume *image) {
+    const volume_part part = {channel, job->part.time,
+                              strcmp(path, job->path) ? NULL : job->part.axes, option,
+                              .takes_only_time = true};
+    return read_one(path, part, image) && volumes_overlay(path, image, job->path, &job->input);
 }
 
 bool job_cut(verb_job *job, bool keeps_values) {
@@ -91,6 +116,7 @@ bool job_cut(verb_job *job, bool keeps_values) {
 
 bool job_open_device(verb_job *job) {
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    progress_set("computing", "", 0, 0);
     params.device = job->device;
     params.cache_folder = cache_folder();
     params.profile = job->verbose != NULL;
@@ -119,6 +145,7 @@ bool job_report(const verb_job *job) {
     const double seconds = seconds_now() - job->start;
     if (!job->verbose)
         return true;
+    progress_clear();
     imcl_profile *profile = NULL;
     if (!succeeded(imcl_profile_take(job->context, &profile)))
         return false;

@@ -1,3 +1,4 @@
+#include "common/progress.h"
 #include "common/report.h"
 #include "job.h"
 #include "tables.h"
@@ -7,10 +8,9 @@
 #include <math.h>
 #include <stdio.h>
 
-static const char usage[] =
-    "Usage: imcl label INPUT [-o OUTPUT] [OPTION]...\n"
-    "Numbers the connected regions of the foreground from 1, and prints how many there are.\n"
-    "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
+static const char usage[] = "Usage: imcl label INPUT [-o OUTPUT] [OPTION]...\n"
+                            "Numbers the connected regions of the foreground from 1, and prints "
+                            "how many there are.\n" VOLUME_FILES;
 
 enum { CONTOUR_KINDS = 2 };
 
@@ -20,6 +20,7 @@ typedef struct request {
     imcl_label_params params;
     imcl_selection_params selection;
     bool selects;
+    int64_t values_channel;
 
     volume values, labels;
     uint64_t count;
@@ -49,9 +50,9 @@ static bool parse_connectivity(const char *text, int *connectivity) {
 
 static bool parse(int argc, char **argv, request *asked) {
     const char *connectivity = NULL, *by_value = NULL, *least = NULL, *most = NULL, *edge = NULL,
-               *largest = NULL;
+               *largest = NULL, *channel = NULL;
     const cli_option options[] = {
-        {"output", 'o', "FILE", "the labels, in i32; a .png is a preview", &asked->output},
+        {"output", 'o', "FILE", "the labels, in i32", &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the labels", &asked->preview},
         {"connectivity", 0, "N", "4 (the default) or 8 in 2D; 6, 18 or 26 in 3D", &connectivity},
         {"by-value", 0, NULL, "keep touching regions of different value apart", &by_value},
@@ -62,6 +63,7 @@ static bool parse(int argc, char **argv, request *asked) {
         {"stats", 0, "FILE", "a .csv with a row for each component", &asked->stats},
         {"values", 0, "FILE", "an image to measure inside each one, for --stats",
          &asked->values_path},
+        {"values-channel", 0, "N", "the channel of that image, or else of the input", &channel},
         {"corners", 0, "FILE", "a .csv of the corner points, in 2D",
          &asked->contour_paths[IMCL_CONTOUR_CORNERS]},
         {"boundary", 0, "FILE", "a .csv of the boundary pixels, in 2D",
@@ -72,6 +74,7 @@ static bool parse(int argc, char **argv, request *asked) {
     };
     imcl_selection_params *selection = &asked->selection;
     if (!job_parse(&asked->job, "label", argc, argv, usage, options) ||
+        !parse_index("values-channel", channel, &asked->values_channel) ||
         !parse_connectivity(connectivity, &asked->params.connectivity) ||
         !parse_count("min-size", least, 0, &selection->min_voxels) ||
         !parse_count("max-size", most, fmax((double)selection->min_voxels, 1),
@@ -81,6 +84,8 @@ static bool parse(int argc, char **argv, request *asked) {
     asked->params.by_value = by_value != NULL;
     selection->drop_edge = edge != NULL;
     asked->selects = least || most || edge || largest;
+    if (channel && !asked->values_path)
+        asked->values_path = asked->job.path;
     return asked->stats || !asked->values_path || FAIL("--values needs --stats FILE.csv");
 }
 
@@ -92,7 +97,8 @@ static bool load(request *asked) {
         return FAIL("--corners and --boundary need a 2D image in x and y, and %s has %" PRId64
                     " slices along z",
                     job->path, job->input.layout.size[2]);
-    return !asked->values_path || job_read_beside(job, asked->values_path, &asked->values);
+    return !asked->values_path || job_read_beside(job, asked->values_path, "--values-channel",
+                                                  asked->values_channel, &asked->values);
 }
 
 static bool describe(request *asked, imcl_image *labels) {
@@ -134,14 +140,15 @@ static bool label(request *asked) {
 
 // Before the outputs are put in place, so that failing here spares the old ones.
 static bool print_count(uint64_t count) {
+    progress_clear();
     printf("%" PRIu64 "\n", count);
     return fflush(stdout) == 0;
 }
 
 static bool run(request *asked) {
     output *labels = NULL, *preview = NULL, *stats = NULL, *contours[CONTOUR_KINDS] = {NULL};
-    if (!job_begin_output(asked->output, OUTPUT_IMAGE, &labels) ||
-        !job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) ||
+    if (!job_begin_output(asked->output, OUTPUT_VOLUME, &labels) ||
+        !job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) ||
         !job_begin_output(asked->stats, OUTPUT_TABLE, &stats) ||
         !job_begin_output(asked->contour_paths[0], OUTPUT_TABLE, &contours[0]) ||
         !job_begin_output(asked->contour_paths[1], OUTPUT_TABLE, &contours[1]) || !load(asked) ||

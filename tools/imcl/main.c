@@ -1,4 +1,5 @@
 #include "common/options.h"
+#include "common/progress.h"
 #include "common/report.h"
 #include "verbs.h"
 
@@ -7,10 +8,12 @@
 static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
                             "\n"
                             "Verbs (see imcl VERB --help):\n"
+                            "  convert     write an image in another format or type\n"
                             "  devices     list the OpenCL devices\n"
                             "  distance    the exact Euclidean distance transform\n"
                             "  fuse        exposure fusion of a bracket of pictures\n"
                             "  gaussian    Gaussian smoothing and derivatives\n"
+                            "  info        print an image's size, type and place in space\n"
                             "  label       connected components, their statistics and contours\n"
                             "  lut         apply a colour LUT to a picture\n"
                             "  resample    change a volume's voxel size\n";
@@ -18,9 +21,9 @@ static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} verbs[] = {{"devices", run_devices},   {"distance", run_distance}, {"fuse", run_fuse},
-             {"gaussian", run_gaussian}, {"label", run_label},       {"lut", run_lut},
-             {"resample", run_resample}};
+} verbs[] = {{"convert", run_convert}, {"devices", run_devices},   {"distance", run_distance},
+             {"fuse", run_fuse},       {"gaussian", run_gaussian}, {"info", run_info},
+             {"label", run_label},     {"lut", run_lut},           {"resample", run_resample}};
 
 int main(int argc, char **argv) {
     // --device, which every verb takes, may come before the verb.
@@ -30,6 +33,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; at < argc && i < COUNT(verbs); i++) {
         if (!strcmp(argv[at], verbs[i].name)) {
             memmove(argv + at, argv + at + 1, (size_t)(argc - at) * sizeof *argv);
+            progress_start();
             return verbs[i].run(argc - 1, argv);
         }
     }

@@ -68,10 +68,6 @@ bool filter_around_gaps(verb_job *job, filter_fn *filter, imcl_image *mask, imcl
                         const imcl_gaussian_params *params) {
     if (filter == imcl_gaussian && !params->order[0] && !params->order[1] && !params->order[2])
         return succeeded(imcl_gaussian_masked(job->source, mask, result, params));
-    // This has the library check the request as it stands, such as the result's type.
-    imcl_call_begin(job->context, IMCL_CALL_PREPARE);
-    if (!succeeded(imcl_call_end(job->context, filter(job->source, result, params))))
-        return false;
     volume filled = {0};
     bool *is_far = allocate((size_t)imcl_layout_pixels(&job->input.layout));
     const bool is_done = is_far && volume_create_like(&job->input, IMCL_F32, 1, &filled) &&

@@ -10,8 +10,7 @@
 
 static const char usage[] =
     "Usage: imcl resample INPUT -o OUTPUT --spacing X,Y,Z [OPTION]...\n"
-    "Resamples a volume to another voxel size, and keeps it where it lies in space.\n"
-    "Files are NIfTI (.nii, .nii.gz) or NumPy (.npy, whose last axis is x).\n";
+    "Resamples a volume to another voxel size, and keeps it where it lies in space.\n" VOLUME_FILES;
 
 typedef struct request {
     verb_job job;
@@ -29,7 +28,7 @@ static bool parse(int argc, char **argv, request *asked) {
     verb_job *job = &asked->job;
     job->spacing_option = "input-spacing";
     const cli_option options[] = {
-        {"output", 'o', "FILE", "the result; a .png is a preview", &asked->output},
+        {"output", 'o', "FILE", "the result", &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the result", &asked->preview},
         {"spacing", 0, "X,Y,Z", "the new voxel size: one value, or one for each axis", &spacing},
         {"interpolation", 0, "HOW", "linear (the default), or nearest, as labels need", &method},
@@ -89,22 +88,23 @@ static bool load(request *asked) {
     if (is_copied && !asked->type_text && !volume_is_scaled(input))
         asked->type = input->layout.type;
     if ((volume_is_scaled(input) || (input->layout.type == IMCL_F64 && !is_copied)) &&
-        !volume_to_floats(job->path, input, &job->derived))
+        !volume_to_type(job->path, input, IMCL_F32, ROUNDED, &job->derived))
         return false;
-    return volume_create_on_grid(input, &grid, asked->transform.offset, asked->type,
-                                 &asked->result);
+    const imcl_type type = is_copied && !job->derived.pixels ? input->layout.type : IMCL_F32;
+    return volume_create_on_grid(input, &grid, asked->transform.offset, type, &asked->result);
 }
 
 static bool run(request *asked) {
     verb_job *job = &asked->job;
     output *file = NULL, *preview = NULL;
     imcl_image *result = NULL;
-    return job_begin_output(asked->output, OUTPUT_IMAGE, &file) &&
-           job_begin_output(asked->preview, OUTPUT_PICTURE, &preview) && load(asked) &&
+    return job_begin_output(asked->output, OUTPUT_VOLUME, &file) &&
+           job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) && load(asked) &&
            job_start(job) && job_image(job, &asked->result.layout, asked->result.pixels, &result) &&
            succeeded(imcl_resample(job->source, &asked->transform, result, &asked->params)) &&
-           job_report(job) && output_write(file, &asked->result) &&
-           output_write(preview, &asked->result) && outputs_commit();
+           job_report(job) && output_write(preview, &asked->result) &&
+           (!file || volume_change_type(asked->output, &asked->result, asked->type, ROUNDED)) &&
+           output_write(file, &asked->result) && outputs_commit();
 }
 
 int run_resample(int argc, char **argv) {

@@ -4,7 +4,7 @@
 
 #include "imcl/imcl.h"
 #include "io/stream.h"
-#include "io/volume.h"
+#include "io/values.h"
 
 typedef struct statistics_table {
     const imcl_statistics *statistics;

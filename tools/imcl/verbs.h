@@ -2,10 +2,12 @@
 #ifndef TOOLS_IMCL_VERBS_H
 #define TOOLS_IMCL_VERBS_H
 
+int run_convert(int argc, char **argv);
 int run_devices(int argc, char **argv);
 int run_distance(int argc, char **argv);
 int run_fuse(int argc, char **argv);
 int run_gaussian(int argc, char **argv);
+int run_info(int argc, char **argv);
 int run_label(int argc, char **argv);
 int run_lut(int argc, char **argv);
 int run_resample(int argc, char **argv);

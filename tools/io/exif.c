@@ -58,21 +58,8 @@ static void unlink_thumbnail(blob exif, ExifByteOrder order) {
         exif_set_long(exif.bytes + link, order, 0);
 }
 
-// Orientations from 5 to 8 are those from 1 to 4, after a transposition.
-static void turn(photo *picture, unsigned orientation) {
-    const imcl_layout stored = picture->layout;
-    for (int axis = 0; axis < 2 && orientation > 4; axis++) {
-        picture->layout.size[axis] = stored.size[1 - axis];
-        picture->layout.stride[axis] = stored.stride[1 - axis];
-    }
-    if (orientation % 4 == 2 || orientation % 4 == 3)
-        photo_flip(picture, 0);
-    if (orientation % 4 == 3 || orientation % 4 == 0)
-        photo_flip(picture, 1);
-}
-
 static void apply(ExifData *tags, photo *picture) {
-    const blob exif = picture->notes.exif;
+    const blob exif = picture->stored.notes.exif;
     const ExifByteOrder order = exif_data_get_byte_order(tags);
     const ExifEntry *entry = find_number(tags, EXIF_IFD_0, EXIF_TAG_ORIENTATION);
     unlink_thumbnail(exif, order);
@@ -83,7 +70,7 @@ static void apply(ExifData *tags, photo *picture) {
                                      : exif_get_long(entry->data, order);
     if (orientation < 2 || orientation > 8)
         return;
-    turn(picture, orientation);
+    photo_turn(picture, orientation);
     overwrite(exif, order, entry, 1);
     static const ExifTag stored[] = {EXIF_TAG_IMAGE_WIDTH, EXIF_TAG_IMAGE_LENGTH};
     static const ExifTag valid[] = {EXIF_TAG_PIXEL_X_DIMENSION, EXIF_TAG_PIXEL_Y_DIMENSION};
@@ -95,7 +82,7 @@ static void apply(ExifData *tags, photo *picture) {
 }
 
 bool exif_turn_upright(photo *picture) {
-    blob *exif = &picture->notes.exif;
+    blob *exif = &picture->stored.notes.exif;
     if (exif->size < TIFF_HEADER_BYTES ||
         (memcmp(exif->bytes, "II*\0", 4) != 0 && memcmp(exif->bytes, "MM\0*", 4) != 0)) {
         exif->size = 0; // it holds no tags

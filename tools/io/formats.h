@@ -3,35 +3,58 @@
 #define TOOLS_IO_FORMATS_H
 
 #include "io/photo.h"
+#include "io/reading.h"
 
-#define PHOTO_ENDINGS ".png, .jpg, .jpeg or .npy"
+#include <limits.h>
 
-typedef struct format {
-    const char *ending;
-    bool (*read)(const char *path, volume *image);
-    bool (*write)(const volume *image, stream *file);
-    bool is_compressed;
+#define VOLUME_ENDINGS ".nii, .nii.gz, .hdr, .nrrd, .nhdr, .tif, .png, .jpg or .npy"
+#define PHOTO_ENDINGS ".tif, .png, .jpg or .npy"
+
+typedef bool read_fn(const char *path, volume_part *part, volume *image);
+// `data` is `file`, unless the format keeps its pixels in a file of their own.
+typedef bool volume_write_fn(const volume *image, stream *file, stream *data);
+typedef bool photo_read_fn(const char *path, volume_part *part, photo *picture);
+typedef bool photo_write_fn(const photo *picture, stream *file);
+
+typedef struct file_format {
+    const char *name;
+    read_fn *read;
+    volume_write_fn *write;
+    format_holds holds;
+    photo_read_fn *read_photo;
+    photo_write_fn *write_photo;
+    imcl_type deepest;                            // of a photo
+    bool (*decode)(stream *file, photo *picture); // for picture_read and picture_read_photo
+} file_format;
+
+typedef struct file_ending {
+    const char *text;
+    const file_format *format;
     output_kind serves; // 0 if it is only read
-    bool (*read_photo)(stream *file, photo *picture);
-    bool (*write_photo)(const photo *picture, stream *file);
-    imcl_type deepest; // of a photo
-} format;
+    bool is_gzipped;
+    const char *data_ending; // of the file beside it that has the pixels
+} file_ending;
 
-// NULL for an unknown ending.
-const format *format_of(const char *path);
+// NULL if it is unknown.
+const file_ending *ending_of(const char *path);
+// The name with another ending in place of its own, in the same case.
+bool path_beside(const char *path, const char *ending, char beside[PATH_MAX]);
 
-// Checks that the layout is not absurd, then allocates and reads its pixels.
-bool read_pixels(stream *file, bool is_swapped, volume *image);
+// Fails if an output would replace it, or the part does not suit its format.
+bool check_input(const char *path, const volume_part *part);
 
-static inline bool is_little_endian(void) {
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one;
-}
+#define BLANK_VOLUME                                                                               \
+    { .layout = imcl_layout_1d(IMCL_U8, 1), .times = 1, .slope = 1 }
 
-bool blob_copy(const void *bytes, size_t size, blob *copy);
+// Makes a photo of its stored volume, which has been read.
+bool photo_settle(const char *path, volume_part *part, photo *picture);
 bool photo_check_size(const char *path, const imcl_layout *shape);
 bool photo_allocate(const imcl_layout *shape, imcl_type type, int channels, photo *picture);
 void photo_flip(photo *picture, int axis);
+// Undoes an orientation of EXIF and TIFF, from 1 to 8.
+void photo_turn(photo *picture, unsigned orientation);
+// A view, which owns nothing.
+volume photo_as_volume(const photo *picture);
 
 static inline unsigned char *photo_row(const photo *picture, int64_t y) {
     return (unsigned char *)picture->origin + y * picture->layout.stride[1];
@@ -41,25 +64,19 @@ static inline unsigned char *photo_row(const photo *picture, int64_t y) {
 static const unsigned char exif_mark[] = {'E', 'x', 'i', 'f', 0, 0};
 bool exif_turn_upright(photo *picture);
 
+read_fn nii_read, npy_read, nrrd_read, tiff_read, picture_read;
+volume_write_fn nii_write, npy_write, nrrd_write, tiff_write, ome_tiff_write, picture_write,
+    preview_write;
+photo_read_fn npy_read_photo, tiff_read_photo, picture_read_photo;
+photo_write_fn npy_write_photo, tiff_write_photo, write_png, write_jpeg;
+
 bool read_png(stream *file, photo *picture);
-bool write_png(const photo *picture, stream *file);
 bool read_jpeg(stream *file, photo *picture);
-bool write_jpeg(const photo *picture, stream *file);
 
-bool npy_read_photo(stream *file, photo *picture);
-bool npy_write_photo(const photo *picture, stream *file);
-bool npy_read(const char *path, volume *image);
-bool npy_write(const volume *image, stream *file);
-
-bool nii_read(const char *path, volume *image);
-bool nii_write(const volume *image, stream *file);
 void *nii_copy_header(const void *header);
-bool nii_headers_overlay(const void *first, const void *second);
 // The new grid's steps and first voxel are in the old one's indices.
 void nii_regrid_header(void *header, const double spacing[3], const double steps[3],
                        const double first[3]);
 void nii_release_header(void *header);
-
-bool preview_write(const volume *image, stream *file);
 
 #endif

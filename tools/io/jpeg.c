@@ -13,6 +13,7 @@
 
 enum { QUALITY = 95, EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 enum { MAX_MARKER_BYTES = 65533, MAX_FILE_BYTES = INT32_MAX };
+static const unsigned char xmp_mark[] = "http://ns.adobe.com/xap/1.0/"; // it shares EXIF's marker
 
 typedef struct codec {
     struct jpeg_error_mgr errors; // first, so that the callbacks find the rest
@@ -57,16 +58,20 @@ static size_t unpadded_size(const JOCTET *profile, size_t size) {
     return stated > 0 && stated < size ? stated : size;
 }
 
+static bool read_marked(j_decompress_ptr jpeg, const unsigned char *mark, size_t size, blob *note) {
+    for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next)
+        if (each->marker == EXIF_MARKER && each->data_length > size &&
+            !memcmp(each->data, mark, size))
+            return blob_copy(each->data + size, each->data_length - size, note);
+    return true;
+}
+
 static bool read_notes(j_decompress_ptr jpeg, photo_notes *notes) {
     unsigned size = 0;
     if (jpeg_read_icc_profile(jpeg, &notes->profile.bytes, &size))
         notes->profile.size = unpadded_size(notes->profile.bytes, size);
-    for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next)
-        if (each->marker == EXIF_MARKER && each->data_length > sizeof exif_mark &&
-            !memcmp(each->data, exif_mark, sizeof exif_mark))
-            return blob_copy(each->data + sizeof exif_mark, each->data_length - sizeof exif_mark,
-                             &notes->exif);
-    return true;
+    return read_marked(jpeg, exif_mark, sizeof exif_mark, &notes->exif) &&
+           read_marked(jpeg, xmp_mark, sizeof xmp_mark, &notes->xmp);
 }
 
 static bool decode(j_decompress_ptr jpeg, codec *own, blob encoded, photo *picture) {
@@ -80,7 +85,7 @@ static bool decode(j_decompress_ptr jpeg, codec *own, blob encoded, photo *pictu
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
         return FAIL("%s: this JPEG is CMYK or the like; convert it to RGB", own->file->path);
     const imcl_layout shape = imcl_layout_2d(IMCL_U8, jpeg->image_width, jpeg->image_height);
-    if (!photo_check_size(own->file->path, &shape) || !read_notes(jpeg, &picture->notes) ||
+    if (!photo_check_size(own->file->path, &shape) || !read_notes(jpeg, &picture->stored.notes) ||
         !photo_allocate(&shape, IMCL_U8, jpeg->num_components, picture))
         return false;
     jpeg_start_decompress(jpeg);
@@ -102,14 +107,21 @@ bool read_jpeg(stream *file, photo *picture) {
     return is_read;
 }
 
+static void write_marked(j_compress_ptr jpeg, const unsigned char *mark, size_t size, blob note) {
+    if (!note.size)
+        return;
+    jpeg_write_m_header(jpeg, EXIF_MARKER, (unsigned)(size + note.size));
+    for (size_t i = 0; i < size + note.size; i++)
+        jpeg_write_m_byte(jpeg, i < size ? mark[i] : note.bytes[i - size]);
+}
+
 static void write_notes(j_compress_ptr jpeg, const photo_notes *notes) {
-    if (notes->exif.size) {
-        jpeg_write_m_header(jpeg, EXIF_MARKER, (unsigned)(sizeof exif_mark + notes->exif.size));
-        for (size_t i = 0; i < sizeof exif_mark; i++)
-            jpeg_write_m_byte(jpeg, exif_mark[i]);
-        for (size_t i = 0; i < notes->exif.size; i++)
-            jpeg_write_m_byte(jpeg, notes->exif.bytes[i]);
-    }
+    write_marked(jpeg, exif_mark, sizeof exif_mark, notes->exif);
+    if (sizeof xmp_mark + notes->xmp.size <= MAX_MARKER_BYTES)
+        write_marked(jpeg, xmp_mark, sizeof xmp_mark, notes->xmp);
+    else
+        report("%s: the XMP is too long for JPEG, so it is dropped",
+               ((codec *)jpeg->err)->file->path);
     if (notes->profile.size)
         jpeg_write_icc_profile(jpeg, notes->profile.bytes, (unsigned)notes->profile.size);
 }
@@ -157,9 +169,9 @@ static bool encode(j_compress_ptr jpeg, codec *own, const photo *picture, JSAMPR
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, QUALITY, TRUE);
     jpeg->comp_info->h_samp_factor = jpeg->comp_info->v_samp_factor = 1;
-    jpeg->write_JFIF_header = !picture->notes.exif.size; // both claim to come first
+    jpeg->write_JFIF_header = !picture->stored.notes.exif.size; // both claim to come first
     jpeg_start_compress(jpeg, TRUE);
-    write_notes(jpeg, &picture->notes);
+    write_notes(jpeg, &picture->stored.notes);
     const bool has_alpha = layout->channels > jpeg->input_components;
     while (jpeg->next_scanline < jpeg->image_height) {
         JSAMPROW row = photo_row(picture, jpeg->next_scanline);
@@ -173,7 +185,7 @@ static bool encode(j_compress_ptr jpeg, codec *own, const photo *picture, JSAMPR
 }
 
 bool write_jpeg(const photo *picture, stream *file) {
-    if (sizeof exif_mark + picture->notes.exif.size > MAX_MARKER_BYTES)
+    if (sizeof exif_mark + picture->stored.notes.exif.size > MAX_MARKER_BYTES)
         return FAIL("%s: the EXIF is too long for JPEG; use .png", file->path);
     codec own;
     struct jpeg_compress_struct jpeg = {.err = open_codec(&own, file)};

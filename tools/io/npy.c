@@ -1,4 +1,4 @@
-// NumPy's .npy files. The last axis is x or, in a colour photo, the channels.
+// NumPy's .npy files. Unless the user names them, the axes are those of "tzyxc" that are there.
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, ALIGNMENT = 64, MAX_AXES = 4 };
+enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 10000, ALIGNMENT = 64 };
 
 typedef struct array {
     imcl_type type;
     bool is_bool, is_swapped, is_fortran;
     int axes;
-    int64_t shape[MAX_AXES];
+    int64_t shape[VOLUME_AXES];
 } array;
 
 static const char magic[] = "\x93NUMPY";
@@ -75,7 +75,7 @@ static bool parse_shape(const char *path, const char *text, array *parsed) {
         const int64_t size = strtoll(text, &end, 10);
         if (end == text || size < 0)
             return FAIL("%s: the header's shape is damaged", path);
-        if (parsed->axes < MAX_AXES)
+        if (parsed->axes < VOLUME_AXES)
             parsed->shape[parsed->axes] = size;
         text = end;
     }
@@ -94,112 +94,121 @@ static bool parse_header(stream *file, array *parsed) {
            FAIL("%s: the header has no fortran_order", file->path);
 }
 
-// The array's first `axes` axes are the image's, and one after them is its channels.
-static bool read_values(stream *file, const array *parsed, int axes, volume *image) {
-    imcl_layout *layout = &image->layout;
-    *layout = imcl_layout_1d(parsed->type, 1);
-    layout->axes = axes;
-    for (int axis = 0; axis < axes; axis++)
-        layout->size[axis] = parsed->shape[axes - 1 - axis];
-    *layout =
-        imcl_layout_like(layout, parsed->type, axes < parsed->axes ? (int)parsed->shape[axes] : 1);
-    if (!read_pixels(file, parsed->is_swapped, image))
-        return false;
-    int64_t stride = (int64_t)imcl_type_size(parsed->type);
-    for (int axis = axes - 1; parsed->is_fortran && axis >= 0; stride *= layout->size[axis--])
-        layout->stride[axis] = stride;
-    if (layout->channels > 1)
-        layout->channel_stride = stride;
+static bool read_values(stream *file, const array *parsed, const char *letters, volume_part *part,
+                        volume *image) {
+    char order[VOLUME_AXES + 1] = "";
+    image->layout.type = parsed->type;
+    for (int i = 0; i < parsed->axes; i++) {
+        volume_set_size(image, letters[i], parsed->shape[i]);
+        order[parsed->is_fortran ? i : parsed->axes - 1 - i] = letters[i];
+    }
+    if (letters[parsed->axes - 1] == 'c' && image->layout.channels >= 3 &&
+        image->layout.channels <= 4)
+        image->channel_kind = CHANNELS_COLOUR;
+    return read_pixels(file, order, parsed->is_swapped, part, image);
+}
+
+// Only a short last axis is taken for channels, and only where that is all that it can be.
+static bool name_axes(const char *path, const array *parsed, const volume_part *part,
+                      char letters[VOLUME_AXES + 1]) {
+    if (parsed->axes < 1 || parsed->axes > VOLUME_AXES)
+        return FAIL("%s: the array has %d axes; 1 to 5 are possible", path, parsed->axes);
+    if (part->axes)
+        return parse_axes(path, part->axes, parsed->axes, letters);
+    const bool asks_time = part->time != EVERY_INDEX && !part->takes_only_time;
+    const bool has_channels = part->channel != EVERY_INDEX || parsed->axes == VOLUME_AXES;
+    const bool has_time =
+        asks_time || (part->time != EVERY_INDEX && parsed->axes - has_channels > 3);
+    const int spatial = parsed->axes - has_channels - has_time;
+    if (spatial < 1 || spatial > 3 || (has_channels && parsed->shape[parsed->axes - 1] > 4))
+        return FAIL("%s: the array has %d axes; say what they are with --axes, such as --axes %s",
+                    path, parsed->axes, &"tczyx"[VOLUME_AXES - parsed->axes]);
+    snprintf(letters, VOLUME_AXES + 1, "%s%s%s", has_time ? "t" : "", &"zyx"[3 - spatial],
+             has_channels ? "c" : "");
     return true;
 }
 
-static bool read_volume(stream *file, volume *image) {
-    array parsed;
-    if (!parse_header(file, &parsed))
-        return false;
-    if (parsed.axes < 1 || parsed.axes > 3)
-        return FAIL("%s: the array has %d axes; 1 to 3 are possible", file->path, parsed.axes);
-    return read_values(file, &parsed, parsed.axes, image);
-}
-
-bool npy_read(const char *path, volume *image) {
+bool npy_read(const char *path, volume_part *part, volume *image) {
     stream file;
-    return stream_open(path, &file) && stream_close(&file, read_volume(&file, image));
+    array parsed;
+    char letters[VOLUME_AXES + 1];
+    return stream_open(path, &file) &&
+           stream_close(&file, parse_header(&file, &parsed) &&
+                                   name_axes(path, &parsed, part, letters) &&
+                                   read_values(&file, &parsed, letters, part, image));
 }
 
-// The axes that are not colour, or 0.
-static int picture_axes(const char *path, const array *parsed, bool is_colour_list) {
+static const char *picture_axes(const char *path, const array *parsed, bool is_colour_list) {
     const int axes = parsed->axes;
-    const int64_t last = axes >= 2 && axes <= MAX_AXES ? parsed->shape[axes - 1] : 0;
+    const int64_t last = axes >= 2 && axes <= 4 ? parsed->shape[axes - 1] : 0;
     if (is_colour_list && (last == 3 || last == 4))
-        return axes - 1;
+        return &"zyxc"[4 - axes];
     if (!is_colour_list && (axes == 2 || (axes == 3 && last >= 1 && last <= 4)))
-        return 2;
+        return "yxc";
     report("%s: %s", path,
            is_colour_list
                ? "the array needs 2 to 4 axes, of which the last is RGB or RGBA"
                : "a picture's shape is (height, width), or (height, width, 1 to 4 channels)");
-    return 0;
+    return NULL;
 }
 
-bool npy_read_photo(stream *file, photo *picture) {
+static bool read_picture(stream *file, volume_part *part, photo *picture) {
     array parsed;
+    char named[VOLUME_AXES + 1];
     if (!parse_header(file, &parsed))
         return false;
-    if (parsed.is_bool ||
-        (parsed.type != IMCL_U8 && parsed.type != IMCL_U16 && parsed.type < IMCL_F32))
-        return FAIL("%s: the array is %s; a picture is uint8, uint16, or floats with 1 as white",
-                    file->path, parsed.is_bool ? "bool" : imcl_type_name(parsed.type));
-    const int axes = picture_axes(file->path, &parsed, picture->is_colour_list);
-    volume *stored = &picture->stored;
-    stored->slope = 1;
-    if (!axes || !read_values(file, &parsed, axes, stored))
-        return false;
-    if (parsed.type == IMCL_F64) {
-        volume doubles = *stored;
-        const bool is_converted = volume_to_floats(file->path, &doubles, stored);
-        volume_release(&doubles);
-        if (!is_converted)
-            return false;
-    }
-    picture->layout = stored->layout;
-    picture->origin = stored->pixels;
-    return true;
+    if (parsed.is_bool)
+        return FAIL("%s: the array is bool; a picture is uint8, uint16, or floats with 1 as white",
+                    file->path);
+    if (part->axes || part->time != EVERY_INDEX)
+        return name_axes(file->path, &parsed, part, named) &&
+               read_values(file, &parsed, named, part, &picture->stored);
+    const char *letters = picture_axes(file->path, &parsed, picture->is_colour_list);
+    return letters && read_values(file, &parsed, letters, part, &picture->stored);
 }
 
-// The channels are the first axis, the last one, or none.
-static bool write_header(const imcl_layout *layout, bool are_first, bool are_last, stream *file) {
-    char shape[96] = "", header[3 * ALIGNMENT];
+bool npy_read_photo(const char *path, volume_part *part, photo *picture) {
+    stream file;
+    return stream_open(path, &file) && stream_close(&file, read_picture(&file, part, picture)) &&
+           photo_settle(path, part, picture);
+}
+
+static bool write_array(const volume *image, const char *order, stream *file) {
+    char shape[128] = "", header[4 * ALIGNMENT];
     size_t used = 0;
-    for (int axis = layout->axes - !are_first; axis >= -are_last; axis--)
+    for (size_t i = strlen(order); i-- > 0;)
         used += (size_t)snprintf(shape + used, sizeof shape - used, "%" PRId64 ", ",
-                                 axis >= 0 && axis < layout->axes ? layout->size[axis]
-                                                                  : layout->channels);
+                                 volume_size_along(image, order[i]));
 
     enum { START = MAGIC_BYTES + 4 };
     used = START + (size_t)snprintf(header + START, sizeof header - START,
                                     "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s)}",
-                                    native_order(), type_codes[layout->type], shape);
+                                    native_order(), type_codes[image->layout.type], shape);
     const size_t total = (used / ALIGNMENT + 1) * ALIGNMENT;
     const unsigned char version_and_length[] = {1, 0, (unsigned char)(total - START), 0};
     memcpy(header, magic, MAGIC_BYTES);
     memcpy(header + MAGIC_BYTES, version_and_length, sizeof version_and_length);
     memset(header + used, ' ', total - used);
     header[total - 1] = '\n';
-    return stream_write(file, header, total);
+    return stream_write(file, header, total) && volume_write_samples(image, order, file);
 }
 
 // A vector's parts go along the first axis in the array's own order, z first, as SciPy has them.
-bool npy_write(const volume *image, stream *file) {
-    const size_t plane = imcl_layout_bytes(&image->layout) / (size_t)image->layout.channels;
-    bool is_written = write_header(&image->layout, image->is_vector, false, file);
-    for (int channel = image->layout.channels - 1; is_written && channel >= 0; channel--)
-        is_written = stream_write(file, (char *)image->pixels + (size_t)channel * plane, plane);
-    return is_written;
+bool npy_write(const volume *image, stream *file, stream *data) {
+    (void)data;
+    volume view = *image;
+    const bool is_vector = image->channel_kind == CHANNELS_VECTOR;
+    if (is_vector) {
+        view.pixels = (char *)view.pixels + (view.layout.channels - 1) * view.layout.channel_stride;
+        view.layout.channel_stride *= -1;
+    }
+    char order[2 * VOLUME_AXES];
+    snprintf(order, sizeof order, "%s%.*s%s%s", view.layout.channels > 1 && !is_vector ? "c" : "",
+             view.layout.axes, "xyz", is_vector ? "c" : "", view.times > 1 ? "t" : "");
+    return write_array(&view, order, file);
 }
 
 bool npy_write_photo(const photo *picture, stream *file) {
-    const imcl_layout *layout = &picture->layout;
-    return write_header(layout, false, layout->channels > 1, file) &&
-           stream_write(file, picture->origin, imcl_layout_bytes(layout));
+    const volume view = photo_as_volume(picture);
+    return npy_write(&view, file, file);
 }

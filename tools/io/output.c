@@ -1,4 +1,5 @@
 #include "io/output.h"
+#include "common/progress.h"
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -12,15 +13,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_OUTPUTS = 8 };
+enum { MAX_OUTPUTS = 16 };
 
 struct output {
-    const char *path;
-    const format *format;
-    char target[PATH_MAX], temporary[PATH_MAX + 32];
+    output_kind kind;
+    output *data; // the file that has the pixels, which may be this one
+    char path[PATH_MAX], target[PATH_MAX], temporary[PATH_MAX + 32];
     int descriptor;
 };
 
+static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT};
 static output pending[MAX_OUTPUTS];
 static volatile sig_atomic_t pending_count;
 
@@ -37,27 +39,29 @@ static void remove_pending_and_stop(int number) {
 
 static void arrange_removal(void) {
     static bool is_arranged;
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT};
     if (is_arranged)
         return;
     is_arranged = true;
     atexit(remove_pending);
-    signal(SIGXFSZ, SIG_IGN); // the write then fails, and says why
+    // A write past the limit then fails, and says why. Ignoring the signal would not do, since
+    // some drivers' compilers install their own handlers.
+    sigset_t too_large;
+    sigemptyset(&too_large);
+    sigaddset(&too_large, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &too_large, NULL);
     for (size_t i = 0; i < COUNT(fatal); i++)
         if (signal(fatal[i], remove_pending_and_stop) == SIG_IGN)
             signal(fatal[i], SIG_IGN);
 }
 
-static bool pick_format(output *file, output_kind kind) {
-    static const char *const endings[] = {[OUTPUT_VOLUME] = ".nii, .nii.gz or .npy",
-                                          [OUTPUT_PICTURE] = ".png",
-                                          [OUTPUT_IMAGE] = ".nii, .nii.gz, .npy or .png",
+static bool check_ending(const char *path, output_kind kind) {
+    static const char *const endings[] = {[OUTPUT_VOLUME] = VOLUME_ENDINGS,
+                                          [OUTPUT_PREVIEW] = ".png",
                                           [OUTPUT_TABLE] = ".csv",
-                                          [OUTPUT_PHOTO] = PHOTO_ENDINGS};
-    file->format = format_of(file->path);
-    if (file->format && file->format->serves & kind)
-        return true;
-    return FAIL("%s: this output's name must end in %s", file->path, endings[kind]);
+                                          [OUTPUT_PHOTO] = PHOTO_ENDINGS,
+                                          [OUTPUT_VIDEO] = ".rgb or .raw, or be -"};
+    return (ending_of(path) && ending_of(path)->serves & kind) ||
+           FAIL("%s: this output's name must end in %s", path, endings[kind]);
 }
 
 // Follows links, so that a link stays one and two names for one file are noticed.
@@ -99,35 +103,69 @@ static bool create_temporary(output *file) {
     return true;
 }
 
-output *output_begin(const char *path, output_kind kind) {
+// With an `ending`, it is the file beside `path` that has that one.
+static output *begin(const char *path, const char *ending, output_kind kind) {
     if (pending_count == MAX_OUTPUTS) {
         report("%s: more than %d outputs", path, MAX_OUTPUTS);
         return NULL;
     }
-    arrange_removal();
     output *file = &pending[pending_count];
-    file->path = path;
-    return pick_format(file, kind) && find_target(file) && create_temporary(file) ? file : NULL;
+    file->kind = kind;
+    file->data = file;
+    const char *own = path + strlen(path) - strlen(ending_of(path)->text);
+    return path_beside(path, ending ? ending : own, file->path) && find_target(file) &&
+                   create_temporary(file)
+               ? file
+               : NULL;
+}
+
+output *output_begin(const char *path, output_kind kind) {
+    arrange_removal();
+    output *file = check_ending(path, kind) ? begin(path, NULL, kind) : NULL;
+    if (file && ending_of(path)->data_ending)
+        file->data = begin(path, ending_of(path)->data_ending, kind);
+    return file && file->data ? file : NULL;
+}
+
+static bool open_stream(const output *file, stream *opened) {
+    const file_ending *ending = ending_of(file->path);
+    return stream_create(file->path, file->descriptor, opened) &&
+           (!ending->is_gzipped || stream_start_deflating(opened) || stream_close(opened, false));
+}
+
+static bool close_stream(const output *file, stream *opened, bool is_success) {
+    return stream_close(opened, is_success) &&
+           ((fsync(file->descriptor) == 0 && close(file->descriptor) == 0) ||
+            FAIL("%s: %s", file->path, strerror(errno)));
 }
 
 bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
                        const void *data) {
-    stream written;
-    if (!file)
-        return true;
-    if (!stream_create(file->path, file->descriptor, file->format->is_compressed, &written) ||
-        !stream_close(&written, write(data, &written)))
-        return false;
-    return (fsync(file->descriptor) == 0 && close(file->descriptor) == 0) ||
-           FAIL("%s: %s", file->path, strerror(errno));
+    stream own;
+    if (file)
+        progress_set("writing", file->path, 0, 0);
+    return !file || (open_stream(file, &own) && close_stream(file, &own, write(data, &own)));
 }
 
-static bool write_volume(const void *image, stream *file) {
-    return format_of(file->path)->write(image, file);
+typedef struct writing {
+    const output *file;
+    const volume *image;
+} writing;
+
+static bool write_volume(const void *job, stream *own) {
+    const output *file = ((const writing *)job)->file;
+    const volume *image = ((const writing *)job)->image;
+    volume_write_fn *write =
+        file->kind == OUTPUT_PREVIEW ? preview_write : ending_of(file->path)->format->write;
+    stream data;
+    if (file->data == file)
+        return write(image, own, own);
+    return open_stream(file->data, &data) &&
+           close_stream(file->data, &data, write(image, own, &data));
 }
 
 bool output_write(output *file, const volume *image) {
-    return output_write_with(file, write_volume, image);
+    return output_write_with(file, write_volume, &(writing){file, image});
 }
 
 bool outputs_spare(const char *input) {
@@ -139,6 +177,9 @@ bool outputs_spare(const char *input) {
 }
 
 bool outputs_commit(void) {
+    // An interrupt between two renames would leave a header beside another image's pixels.
+    for (size_t i = 0; i < COUNT(fatal) && pending_count > 1; i++)
+        signal(fatal[i], SIG_IGN);
     for (int i = 0; i < pending_count; i++)
         if (rename(pending[i].temporary, pending[i].target) != 0)
             return FAIL("%s: %s", pending[i].path, strerror(errno));

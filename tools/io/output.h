@@ -10,11 +10,24 @@ typedef struct output output;
 
 typedef enum output_kind {
     OUTPUT_VOLUME = 1,
-    OUTPUT_PICTURE = 2,
-    OUTPUT_IMAGE = OUTPUT_VOLUME | OUTPUT_PICTURE,
+    OUTPUT_PREVIEW = 2,
     OUTPUT_TABLE = 4,
     OUTPUT_PHOTO = 8,
+    OUTPUT_VIDEO = 16,
 } output_kind;
+
+// What a format keeps of a volume, beside its values.
+typedef enum format_holds {
+    HOLDS_SPACING = 1,
+    HOLDS_ORIGIN = 2,
+    HOLDS_DIRECTIONS = 4,
+    HOLDS_SCALING = 8,
+    HOLDS_NOTES = 16,
+} format_holds;
+
+// For a file that has been read or begun.
+const char *format_name(const char *path);
+format_holds format_holds_what(const char *path);
 
 // Call this before the work, so that a bad name or folder fails at once. NULL on failure.
 output *output_begin(const char *path, output_kind kind);
@@ -24,7 +37,7 @@ bool output_write(output *file, const volume *image);
 bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
                        const void *data);
 
-// Fails if an output begun so far would replace this input.
+// Fails if an output begun so far would replace this input. The readers of images call it.
 bool outputs_spare(const char *input);
 
 // Puts all outputs begun so far in place.

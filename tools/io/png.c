@@ -1,4 +1,5 @@
-// PNG files. Palettes, depths under 8 bits and transparent colours are expanded as they are read.
+// PNG files. Palettes, depths under 8 bits and transparent colours are expanded as they are read,
+// unless the indices are wanted.
 #include "common/report.h"
 #include "io/formats.h"
 
@@ -8,6 +9,7 @@
 
 // These are passed on as they are.
 static const png_byte chunk_names[COLOUR_CHUNKS][5] = {"cHRM", "cICP", "gAMA", "sRGB"};
+static const char xmp_key[] = "XML:com.adobe.xmp";
 
 static void on_error(png_structp png, png_const_charp message) {
     report("%s: %s", ((const stream *)png_get_error_ptr(png))->path, message);
@@ -56,6 +58,11 @@ static bool read_notes(png_structp png, png_infop info, photo_notes *notes) {
     if (png_get_iCCP(png, info, &name, &method, &bytes, &size) &&
         !blob_copy(bytes, size, &notes->profile))
         return false;
+    png_textp texts = NULL;
+    for (int i = png_get_text(png, info, &texts, NULL); i-- > 0;)
+        if (!strcmp(texts[i].key, xmp_key) &&
+            !blob_copy(texts[i].text, strlen(texts[i].text), &notes->xmp))
+            return false;
     png_unknown_chunkp chunks = NULL;
     const int count = png_get_unknown_chunks(png, info, &chunks);
     for (int i = 0; i < count; i++)
@@ -64,6 +71,17 @@ static bool read_notes(png_structp png, png_infop info, photo_notes *notes) {
                 !blob_copy(chunks[i].data, chunks[i].size, &notes->colour_chunks[kind]))
                 return false;
     return true;
+}
+
+static void keep_indices(png_structp png, png_infop info, volume *image) {
+    const bool has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    if (has_palette || png_get_bit_depth(png, info) == 1)
+        png_set_packing(png);
+    else if (png_get_bit_depth(png, info) < 8)
+        png_set_expand_gray_1_2_4_to_8(png);
+    image->has_palette = has_palette;
+    if (has_palette || png_get_valid(png, info, PNG_INFO_tRNS))
+        note_unread(image, has_palette ? "a palette" : "a transparent colour");
 }
 
 static bool decode(png_structp png, png_infop info, stream *file, photo *picture) {
@@ -77,7 +95,10 @@ static bool decode(png_structp png, png_infop info, stream *file, photo *picture
         imcl_layout_2d(IMCL_U8, png_get_image_width(png, info), png_get_image_height(png, info));
     if (!photo_check_size(file->path, &shape))
         return false;
-    png_set_expand(png);
+    if (picture->keeps_indices)
+        keep_indices(png, info, &picture->stored);
+    else
+        png_set_expand(png);
     use_native_order(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -88,7 +109,7 @@ static bool decode(png_structp png, png_infop info, stream *file, photo *picture
         for (int64_t y = 0; y < shape.size[1]; y++)
             png_read_row(png, photo_row(picture, y), NULL);
     png_read_end(png, info);
-    return read_notes(png, info, &picture->notes);
+    return read_notes(png, info, &picture->stored.notes);
 }
 
 bool read_png(stream *file, photo *picture) {
@@ -105,6 +126,11 @@ static void write_notes(png_structp png, png_infop info, const photo_notes *note
     if (notes->profile.size)
         png_set_iCCP(png, info, "ICC", PNG_COMPRESSION_TYPE_BASE, notes->profile.bytes,
                      (png_uint_32)notes->profile.size);
+    const png_text xmp = {.compression = PNG_ITXT_COMPRESSION_NONE,
+                          .key = (png_charp)xmp_key,
+                          .text = (png_charp)notes->xmp.bytes};
+    if (notes->xmp.size)
+        png_set_text(png, info, &xmp, 1);
     for (int kind = 0; kind < COLOUR_CHUNKS; kind++) {
         const blob *kept = &notes->colour_chunks[kind];
         png_unknown_chunk chunk = {
@@ -129,7 +155,7 @@ static bool encode(png_structp png, png_infop info, const photo *picture, stream
     // On photographs the defaults take several times as long, for a slightly smaller file.
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
     png_set_compression_strategy(png, Z_RLE);
-    write_notes(png, info, &picture->notes);
+    write_notes(png, info, &picture->stored.notes);
     png_write_info(png, info);
     use_native_order(png);
     for (int64_t y = 0; y < layout->size[1]; y++)

@@ -3,6 +3,7 @@
 // colour.
 #include "common/report.h"
 #include "io/formats.h"
+#include "io/values.h"
 
 #include <math.h>
 #include <png.h>
@@ -43,7 +44,8 @@ static void paint_slice(const volume *image, size_t first, size_t count, png_byt
     }
 }
 
-bool preview_write(const volume *image, stream *file) {
+bool preview_write(const volume *image, stream *file, stream *data) {
+    (void)data;
     const int64_t *size = image->layout.size;
     const size_t count = (size_t)(size[0] * size[1]);
     if (size[0] > PNG_USER_WIDTH_MAX || size[1] > PNG_USER_HEIGHT_MAX || count > 1 << 30)
@@ -53,7 +55,7 @@ bool preview_write(const volume *image, stream *file) {
     if (!photo_allocate(&shape, IMCL_U8, 3, &slice))
         return false;
     paint_slice(image, (size_t)(size[2] / 2) * count, count, slice.origin);
-    // A scan's y runs upwards, and an array's rows downwards.
+    // A NIfTI's y runs upwards, and other files' rows downwards.
     if (image->nifti_header)
         photo_flip(&slice, 1);
     const bool is_written = write_png(&slice, file);

@@ -1,6 +1,6 @@
-// A volume's values, with its file's scaling applied: as floats, or cut into fore- and background.
+#include "io/values.h"
 #include "common/report.h"
-#include "io/volume.h"
+#include "io/axes.h"
 
 #include <float.h>
 #include <math.h>
@@ -32,37 +32,138 @@ long double volume_stored_at(const volume *image, int64_t index) {
     }
 }
 
-// The result keeps the image's order in memory, so that one index serves both.
+static inline long double value_at(const volume *image, int64_t index) {
+    const long double stored = volume_stored_at(image, index);
+    return volume_is_scaled(image) ? (double)stored * image->slope + image->intercept : stored;
+}
+
 static bool create_in_same_order(const volume *image, imcl_type type, volume *result) {
-    if (!volume_create_like(image, type, image->layout.channels, result))
+    char order[VOLUME_AXES + 1];
+    if (!volume_describe_like(image, result))
         return false;
-    const int64_t from = (int64_t)imcl_type_size(image->layout.type),
-                  to = (int64_t)imcl_type_size(type);
-    for (int axis = 0; axis < 3; axis++)
-        result->layout.stride[axis] = image->layout.stride[axis] / from * to;
-    result->layout.channel_stride = image->layout.channel_stride / from * to;
+    result->layout.type = type;
+    result->slope = 1;
+    result->intercept = 0;
+    volume_get_order(image, order);
+    volume_set_order(result, order);
+    result->pixels = allocate((size_t)volume_samples(image) * imcl_type_size(type));
+    return result->pixels != NULL;
+}
+
+// No value has more bits than a double unless it is whole already.
+static inline long double nearest_whole(long double value) {
+    return fabsl(value) < 0x1p52 ? rint((double)value) : value;
+}
+
+value_range volume_range(const volume *image) {
+    long double least = INFINITY, greatest = -INFINITY;
+    int64_t not_finite = 0, fractions = 0;
+    const int64_t count = volume_samples(image);
+#pragma omp parallel for reduction(min : least) reduction(max : greatest) reduction(+ : not_finite, fractions)
+    for (int64_t i = 0; i < count; i++) {
+        const long double value = value_at(image, i);
+        if (isfinite(value)) {
+            least = value < least ? value : least;
+            greatest = value > greatest ? value : greatest;
+            fractions += value != nearest_whole(value);
+        } else {
+            not_finite++;
+        }
+    }
+    return (value_range){least, greatest, not_finite, fractions > 0};
+}
+
+value_range range_of_type(imcl_type type) {
+    if (type >= IMCL_F32)
+        return (value_range){type == IMCL_F32 ? -FLT_MAX : -DBL_MAX,
+                             type == IMCL_F32 ? FLT_MAX : DBL_MAX, 0, true};
+    const long double count = ldexpl(1, 8 * (int)imcl_type_size(type));
+    const long double least = *imcl_type_name(type) == 'i' ? -count / 2 : 0;
+    return (value_range){least, least + count - 1, 0, false};
+}
+
+static bool check_range(const char *path, value_range own, imcl_type type, exactness how) {
+    const char *name = imcl_type_name(type);
+    const value_range held = range_of_type(type);
+    if (type < IMCL_F32 && own.not_finite)
+        return FAIL("%s: %s cannot hold NaN or infinity", path, name);
+    if (type < IMCL_F32 && own.has_fractions && how == EXACTLY)
+        return FAIL("%s: %s cannot hold values that are not whole numbers", path, name);
+    if (type < IMCL_F32 && how == SATURATED)
+        return true;
+    if (nearest_whole(own.least) < held.least)
+        return FAIL("%s: the value %.10Lg is too low for %s", path, own.least, name);
+    if (nearest_whole(own.greatest) > held.greatest)
+        return FAIL("%s: the value %.10Lg is too large for %s", path, own.greatest, name);
     return true;
 }
 
-bool volume_to_floats(const char *path, const volume *image, volume *floats) {
-    if (!create_in_same_order(image, IMCL_F32, floats))
-        return false;
-    float *restrict values = floats->pixels;
-    const int64_t count = imcl_layout_pixels(&image->layout) * image->layout.channels;
-    for (int64_t i = 0; i < count; i++) {
-        const double value = (double)volume_stored_at(image, i) * image->slope + image->intercept;
-        if (isfinite(value) && fabs(value) > FLT_MAX)
-            return FAIL("%s: the value %g is too large for f32", path, value);
-        values[i] = (float)value;
+static inline void store(const volume *image, int64_t index, long double value) {
+    void *pixels = image->pixels;
+    switch (image->layout.type) {
+    case IMCL_U8:
+    case IMCL_I8:
+        ((uint8_t *)pixels)[index] = (uint8_t)(int)(double)value;
+        break;
+    case IMCL_U16:
+    case IMCL_I16:
+        ((uint16_t *)pixels)[index] = (uint16_t)(int)(double)value;
+        break;
+    case IMCL_U32:
+    case IMCL_I32:
+        ((uint32_t *)pixels)[index] = (uint32_t)(int64_t)(double)value;
+        break;
+    case IMCL_U64:
+        ((uint64_t *)pixels)[index] = (uint64_t)value;
+        break;
+    case IMCL_I64:
+        ((int64_t *)pixels)[index] = (int64_t)value;
+        break;
+    case IMCL_F32:
+        ((float *)pixels)[index] = (float)value;
+        break;
+    default:
+        ((double *)pixels)[index] = (double)value;
     }
-    return true;
+}
+
+bool volume_to_type(const char *path, const volume *image, imcl_type type, exactness how,
+                    volume *result) {
+    *result = (volume){0};
+    const value_range own = volume_range(image), held = range_of_type(type);
+    if (!check_range(path, own, type, how) || !create_in_same_order(image, type, result))
+        return false;
+    const int64_t count = volume_samples(image);
+    const bool keeps_integers =
+        how == EXACTLY && image->layout.type < IMCL_F32 && !volume_is_scaled(image);
+    int64_t changed = count;
+#pragma omp parallel for reduction(min : changed)
+    for (int64_t i = 0; i < count; i++) {
+        long double value = value_at(image, i);
+        if (type < IMCL_F32) {
+            value = nearest_whole(value);
+            value = value < held.least ? held.least : value > held.greatest ? held.greatest : value;
+        }
+        store(result, i, value);
+        if (keeps_integers && i < changed && volume_stored_at(result, i) != value)
+            changed = i;
+    }
+    return changed == count || FAIL("%s: %s cannot hold %.0Lf exactly", path, imcl_type_name(type),
+                                    value_at(image, changed));
+}
+
+bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how) {
+    if (image->layout.type == type && !volume_is_scaled(image))
+        return true;
+    volume changed;
+    const bool is_changed = volume_to_type(path, image, type, how, &changed);
+    volume_replace(image, &changed);
+    return is_changed;
 }
 
 static inline bool is_foreground(const volume *image, const double *threshold, int64_t i) {
-    long double value = volume_stored_at(image, i);
-    if (volume_is_scaled(image))
-        value = (double)value * image->slope + image->intercept;
-    else if (threshold && image->layout.type == IMCL_F32)
+    const long double value = value_at(image, i);
+    if (threshold && image->layout.type == IMCL_F32 && !volume_is_scaled(image))
         return value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
     return threshold ? value > *threshold : value != 0;
 }
@@ -72,6 +173,7 @@ bool volume_to_mask(const volume *image, const double *threshold, volume *mask) 
         return false;
     uint8_t *restrict flags = mask->pixels;
     const int64_t count = imcl_layout_pixels(&image->layout);
+#pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
         flags[i] = is_foreground(image, threshold, i);
     return true;

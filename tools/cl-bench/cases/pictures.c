@@ -1,5 +1,6 @@
 #include "pictures.h"
 #include "common/report.h"
+#include "io/values.h"
 #include "reference/shapes.h"
 
 #include <math.h>
@@ -82,7 +83,8 @@ static bool is_in_ball(const imcl_layout *grid, const int64_t at[3]) {
     return square < 0.48 * 0.48;
 }
 
-static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t index, uint8_t blob) {
+static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t index,
+                        uint8_t in_blob) {
     int64_t at[3];
     place_of_voxel(grid->size, index, at);
     switch (kind) {
@@ -93,7 +95,7 @@ static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t inde
     case PICTURE_BALL:
         return is_in_ball(grid, at);
     case PICTURE_CLASSES:
-        return (uint8_t)(blob * (1 + (at[0] / BOX + at[1] / BOX * 2 + at[2] / BOX * 3) % 7));
+        return (uint8_t)(in_blob * (1 + (at[0] / BOX + at[1] / BOX * 2 + at[2] / BOX * 3) % 7));
     case PICTURE_SPIRAL:
         return is_on_spiral(grid->size, at);
     case PICTURE_COMB:
@@ -109,8 +111,9 @@ static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t inde
 
 static bool read_mri(const char *path, volume *mask) {
     volume scan;
+    const volume_part one = {EVERY_INDEX, EVERY_INDEX, .channel_option = ""};
     const double zero = 0;
-    const bool is_read = volume_read(path, &scan) && volume_to_mask(&scan, &zero, mask);
+    const bool is_read = volume_read(path, one, &scan) && volume_to_mask(&scan, &zero, mask);
     volume_release(&scan);
     return is_read;
 }

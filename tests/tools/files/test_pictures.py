@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from conftest import DATA, present, refused
+from helpers import assert_same, convert, noise, values
+from PIL import Image, ImageOps
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"formats/png/{name}.png" for name in ("basi2c08", "basn0g01", "basn0g16", "basn3p04")),
+        *(f"formats/png/{name}.png" for name in ("basn4a08", "basn6a16", "tbbn3p08")),
+        *(f"masks/2d/{name}.png" for name in ("bw_text", "coins", "horse", "page")),
+        *(f"formats/jpeg/Landscape_{turn}.jpg" for turn in (1, 6)),
+        *(f"brackets/house/{name}.jpg" for name in "ABCD"),
+    ],
+)
+def test_public_files_read_as_pillow_reads_them(name):
+    path = present(DATA / name)
+    got = values(path)
+    if name.endswith("6a16.png"):  # Pillow keeps only their high bytes
+        got = got >> 8
+    assert np.array_equal(got, ImageOps.exif_transpose(Image.open(path)))
+
+
+def test_a_channel_of_a_palette_is_a_colour():
+    picture = Image.fromarray(noise((9, 10, 3), "u1")).quantize(7)
+    picture.save("in.png")
+    assert_same(values("in.png", "--channel", 1), np.asarray(picture.convert("RGB"))[..., 1])
+    assert "a palette" in convert("in.png", "out.png")
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_picture_is_turned_upright_and_keeps_its_notes(orientation):
+    exif = Image.Exif()
+    exif.update({0x0112: orientation, 0x010F: "Maker"})
+    Image.fromarray(noise((9, 10, 3), "u1")).save("in.png", exif=exif)
+    assert convert("in.png", "middle.tif") == convert("middle.tif", "out.png") == ""
+    assert np.array_equal(Image.open("out.png"), ImageOps.exif_transpose(Image.open("in.png")))
+    assert dict(Image.open("out.png").getexif()) == {0x010F: "Maker"}
+    assert "EXIF" in convert("in.png", "out.nrrd")
+
+
+def test_png_holds_whole_numbers_up_to_65535_in_one_picture():
+    labels = noise((9, 10)).astype("i4")
+    np.save("in.npy", labels)
+    convert("in.npy", "out.png")
+    assert np.array_equal(Image.open("out.png"), labels)
+    refused("convert", "in.npy", "-o", "out.jpg", saying="too large for u8")
+    for array, saying in (labels + 9999, "too large"), (labels / 2, "whole"), ([labels] * 2, "stack"):
+        np.save("in.npy", array)
+        refused("convert", "in.npy", "-o", "out.png", saying=saying)

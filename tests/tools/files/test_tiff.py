@@ -1,0 +1,191 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tifffile
+from conftest import DATA, present, refused
+from helpers import TYPES, assert_same, convert, info, noise, numbers, values
+from PIL import Image
+
+HYPERSTACK = noise((2, 3, 4, 5, 6))  # TZCYX
+CHANNELS_LAST = HYPERSTACK.transpose(0, 1, 3, 4, 2)
+
+
+def as_tifffile_reads(path):
+    with tifffile.TiffFile(path) as file:
+        axes = file.series[0].axes.translate(str.maketrans("SIQ", "CZZ"))
+        return file.asarray().transpose([axes.index(axis) for axis in "TZYXC" if axis in axes])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "formats/tiff/gray8-3x2-stack.tif",
+        "formats/tiff/imagej_hyperstack_tzcyx.tif",
+        "formats/tiff/minisblack-1c-16b.tiff",
+        "formats/tiff/miniswhite-1c-1b.tiff",
+        "masks/2d/dsb2018_nuclei_labels.tif",
+        "masks/2d/human_nuclei.tif",
+        "masks/3d/electrode.tiff",
+    ],
+)
+def test_public_files_read_as_tifffile_reads_them(name):
+    path = present(DATA / name)
+    assert np.array_equal(values(path), as_tifffile_reads(path))
+
+
+def test_public_tiles_and_calibration():
+    path = present(DATA / "formats/tiff/shapes_lzw_tiled.tif")
+    assert_same(values(path), np.asarray(Image.open(path)))
+    path = present(DATA / "formats/tiff/gray8-3x2-stack.tif")
+    with tifffile.TiffFile(path) as file:
+        steps = [1 / each for each in file.pages[0].resolution]
+        steps.append(file.imagej_metadata.get("spacing", 1))
+    assert np.allclose(numbers(info(path)["spacing"]), steps)
+    assert info(path)["unit"] == "um"
+
+
+@pytest.mark.parametrize("dtype", [*TYPES, "f2"])
+def test_every_type(dtype):
+    data = noise((5, 20, 37), dtype)
+    tifffile.imwrite("in.tif", data, byteorder=">", metadata=None, rowsperstrip=3)
+    wanted = data.astype("f4") if dtype == "f2" else data
+    assert_same(values("in.tif"), wanted)
+    convert("in.tif", "out.tif")
+    assert_same(tifffile.imread("out.tif"), wanted)
+
+
+@pytest.mark.parametrize("planar", ["contig", "separate"])
+@pytest.mark.parametrize("tile", [None, (16, 32)])
+@pytest.mark.parametrize("options", [{"bigtiff": True}, {"compression": "zlib", "predictor": True}])
+def test_tiles_planes_and_bigtiff(planar, tile, options):
+    data = noise((2, 21, 70, 3))
+    stored = data.transpose(0, 3, 1, 2) if planar == "separate" else data
+    tifffile.imwrite("in.tif", stored, photometric="rgb", planarconfig=planar, tile=tile, **options)
+    assert_same(values("in.tif"), data)
+    assert_same(values("in.tif", "--channel", 1), data[..., 1])
+    convert("in.tif", "out.tif")
+    assert_same(tifffile.imread("out.tif"), data)
+
+
+@pytest.mark.parametrize(
+    ("mode", "compression"),
+    [("1", "group4"), ("L", "packbits"), ("RGBA", "tiff_lzw"), ("YCbCr", "jpeg"), ("P", None)],
+)
+def test_what_pillow_writes(mode, compression):
+    ramp = Image.fromarray(np.indices((40, 50, 3)).prod(0).astype("u1"))
+    ramp.convert(mode).save("in.tif", compression=compression)
+    saved = Image.open("in.tif")
+    assert np.array_equal(values("in.tif"), saved.convert("RGB") if mode == "YCbCr" else saved)
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4, 7, 10, 12, 14, 24, 31])
+@pytest.mark.parametrize("sign", [0, 1])
+def test_samples_of_any_width(bits, sign):
+    data = noise((3, 11), "u4").astype("i8") % 2**bits
+    rows = np.packbits((data[..., None] >> np.arange(bits)[::-1] & 1).reshape(3, -1), axis=1)
+    tifffile.imwrite("in.tif", rows.view("i1"), byteorder=">", metadata=None)
+    with tifffile.TiffFile("in.tif", mode="r+b") as file:
+        for tag, value in ("ImageWidth", 11), ("BitsPerSample", bits), ("SampleFormat", 1 + sign):
+            file.pages[0].tags[tag].overwrite(value)
+    assert np.array_equal(values("in.tif"), data - sign * (data >> bits - 1 << bits))
+
+
+def check_hyperstack(path):
+    assert_same(values(path), CHANNELS_LAST)
+    assert_same(values(path, "--time", 1, "--channel", 2), HYPERSTACK[1, :, 2])
+    facts = info(path)
+    assert np.allclose(numbers(facts["spacing"]), (0.25, 0.4, 1.5))
+    assert (facts["unit"], facts["time step"]) == ("um", "2.5 s")
+
+
+@pytest.mark.parametrize("truncate", [False, True])
+def test_imagej(truncate):
+    notes = {"axes": "TZCYX", "spacing": 1500, "unit": "\\u00B5m", "zunit": "nm", "finterval": 2.5}
+    tifffile.imwrite(
+        "in.tif", HYPERSTACK, imagej=True, resolution=(4, 2.5), metadata=notes, truncate=truncate
+    )
+    check_hyperstack("in.tif")
+    for source, target in [("in.tif", "a.nrrd"), ("a.nrrd", "b.nii"), ("b.nii", "out.tif")]:
+        assert convert(source, target) == ""
+        check_hyperstack(target)
+    with tifffile.TiffFile("out.tif") as file:
+        assert_same(file.asarray(), HYPERSTACK)
+        assert file.series[0].axes == "TZCYX"
+        assert file.pages[0].resolution == (4, 2.5)
+        assert (file.imagej_metadata["spacing"], file.imagej_metadata["unit"]) == (1.5, "micron")
+
+
+@pytest.mark.parametrize("axes", ["TZCYX", "CTZYX", "ZCTYX"])
+def test_ome(axes):
+    notes = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.4, "TimeIncrement": 2.5, "axes": axes}
+    notes |= {"PhysicalSizeZ": 1500, "PhysicalSizeZUnit": "nm"}
+    stored = HYPERSTACK.transpose(["TZCYX".index(axis) for axis in axes])
+    tifffile.imwrite("in.ome.tif", stored, metadata=notes, photometric="minisblack")
+    check_hyperstack("in.ome.tif")
+    convert("in.ome.tif", "out.ome.tif")
+    check_hyperstack("out.ome.tif")
+    assert_same(as_tifffile_reads("out.ome.tif"), CHANNELS_LAST)
+
+
+def write_ome(pages, inside, sizes='SizeZ="2" SizeC="2"', images=1):
+    image = f'<Image><Pixels DimensionOrder="XYZCT" {sizes}>{inside}</Pixels></Image>'
+    description = f'<?xml version="1.0"?><OME>{image * images}</OME>'
+    tifffile.imwrite("in.tif", pages, description=description, metadata=None, photometric=1)
+
+
+def test_ome_pages_in_any_order_but_all_in_one_file():
+    pages = noise((4, 5, 6))
+    places = [(1, 1), (0, 0), (0, 1), (1, 0)]
+    runs = [f'<TiffData IFD="{i}" FirstZ="{z}" FirstC="{c}"/>' for i, (z, c) in enumerate(places)]
+    write_ome(pages, "".join(runs))
+    assert_same(values("in.tif", "--channel", 1), pages[[2, 0]])
+    write_ome(pages[:2], "".join(runs))
+    refused("info", "in.tif", saying="other files")
+    write_ome(pages, "", images=2)
+    refused("info", "in.tif", saying="2 separate images")
+    write_ome(pages, "<")
+    refused("info", "in.tif", saying="OME description is damaged")
+    write_ome(pages, "", 'SizeZ="4" PhysicalSizeX="2" PhysicalSizeY="2"')
+    refused("distance", "in.tif", "-o", "out.npy", saying="along z is not given")
+
+
+def test_an_arrays_axes_are_taken_or_asked_for():
+    tifffile.imwrite("in.tif", HYPERSTACK, metadata={"axes": "TZCYX"}, photometric="minisblack")
+    assert_same(values("in.tif"), CHANNELS_LAST)
+    tifffile.imwrite("in.tif", HYPERSTACK, photometric="minisblack")
+    refused("info", "in.tif", saying="--axes")
+    assert_same(values("in.tif", "--axes", "TZCYX"), CHANNELS_LAST)
+    refused("info", "in.tif", "--axes", "tzxyc", saying="cannot move")
+    tifffile.imwrite("in.tif", HYPERSTACK[0, :, 0], photometric="rgb", planarconfig="separate")
+    assert_same(values("in.tif", "--axes", "zyx"), HYPERSTACK[0, :, 0])
+
+
+def test_pages_added_one_by_one_and_thumbnails():
+    pages = noise((3, 8, 9))
+    with tifffile.TiffWriter("in.tif") as file:
+        for page in pages:
+            file.write(page)
+            file.write(page[::2, ::2], subfiletype=1)
+    assert_same(values("in.tif"), pages)
+    assert_same(values("in.tif", "--axes", "tyx", "--time", 2), pages[2])
+    tifffile.imwrite("in.tif", pages[0, 1:], append=True)
+    refused("info", "in.tif", "--range", saying="page 4 differs")
+
+
+def test_dots_per_inch_are_no_spacing():
+    tifffile.imwrite("in.tif", noise((5, 6)), resolution=(300, 300), resolutionunit="inch")
+    assert numbers(info("in.tif")["spacing"]) == [1, 1]
+    tifffile.imwrite("in.tif", noise((5, 6)), resolution=(400, 500), resolutionunit="centimeter")
+    assert (numbers(info("in.tif")["spacing"]), info("in.tif")["unit"]) == ([0.0025, 0.002], "cm")
+
+
+def test_an_origin_and_an_odd_unit_survive_as_text():
+    notes = {"unit": 'a"b\\', "xorigin": 8, "zorigin": -2, "spacing": 3, "axes": "ZYX"}
+    tifffile.imwrite("in.tif", noise((2, 5, 6)), imagej=True, resolution=(4, 4), metadata=notes)
+    convert("in.tif", "middle.nrrd")
+    assert b"space origin: (-2,0,6)" in Path("middle.nrrd").read_bytes()
+    convert("middle.nrrd", "out.tif")
+    with tifffile.TiffFile("out.tif") as file:
+        kept = file.imagej_metadata
+    assert (kept["unit"], kept["xorigin"], kept["zorigin"]) == ("a_b_", 8, -2)

@@ -1,0 +1,54 @@
+// PNG and JPEG files, as photos and as volumes.
+#include "common/report.h"
+#include "io/formats.h"
+#include "io/values.h"
+
+static bool decode(const char *path, volume_part *part, photo *picture) {
+    stream file;
+    return stream_open(path, &file) &&
+           stream_close(&file, ending_of(path)->format->decode(&file, picture)) &&
+           check_part(path, part, &picture->stored);
+}
+
+bool picture_read_photo(const char *path, volume_part *part, photo *picture) {
+    return decode(path, part, picture) && photo_settle(path, part, picture) &&
+           exif_turn_upright(picture);
+}
+
+bool picture_read(const char *path, volume_part *part, volume *image) {
+    photo picture = {.keeps_indices = part->channel == EVERY_INDEX};
+    bool is_read = decode(path, part, &picture) && exif_turn_upright(&picture);
+    *image = picture.stored;
+    if (is_read &&
+        (picture.origin != image->pixels || picture.layout.stride[0] != image->layout.stride[0])) {
+        const volume turned = photo_as_volume(&picture);
+        volume packed;
+        is_read = volume_pack(&turned, "cxy", &packed);
+        volume_replace(image, &packed);
+    }
+    return is_read;
+}
+
+bool picture_write(const volume *image, stream *file, stream *data) {
+    (void)data;
+    const file_format *own = ending_of(file->path)->format;
+    const imcl_layout *layout = &image->layout;
+    if (layout->size[2] > 1 || image->times > 1 || layout->channels > 4 ||
+        (layout->channels > 1 && image->channel_kind != CHANNELS_COLOUR))
+        return FAIL("%s: %s holds one grey or colour picture, and no stack; use .tif, or --preview "
+                    "to see a slice",
+                    file->path, own->name);
+    const imcl_type type = imcl_type_size(layout->type) == 1 ? IMCL_U8 : own->deepest;
+    volume narrowed = {0};
+    photo picture = {0};
+    const bool is_written = photo_check_size(file->path, layout) &&
+                            volume_to_type(file->path, image, type, EXACTLY, &narrowed) &&
+                            volume_pack(&narrowed, "cxy", &picture.stored);
+    volume_release(&narrowed);
+    const photo view = {.stored.notes = image->notes,
+                        .layout = picture.stored.layout,
+                        .origin = picture.stored.pixels};
+    const bool is_done = is_written && own->write_photo(&view, file);
+    photo_release(&picture);
+    return is_done;
+}

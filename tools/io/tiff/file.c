@@ -1,0 +1,58 @@
+#include "common/report.h"
+#include "io/tiff/tiff.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+static _Thread_local char first_error[256];
+static _Thread_local bool has_guessed;
+
+static void on_error(const char *module, const char *format, va_list values) {
+    (void)module;
+    if (*first_error)
+        return;
+    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO || errno == EISDIR)
+        snprintf(first_error, sizeof first_error, "%s", strerror(errno));
+    else
+        vsnprintf(first_error, sizeof first_error, format, values);
+}
+
+// The other warnings are of tags that libtiff does not know, and the like.
+static void on_warning(const char *module, const char *format, va_list values) {
+    if (module && (!strcmp(module, "JPEGLib") || !strncmp(module, "Fax", 3))) {
+        has_guessed = true;
+        on_error(module, format, values);
+    }
+}
+
+static void set_handlers(void) {
+    TIFFSetErrorHandler(on_error);
+    TIFFSetWarningHandler(on_warning);
+}
+
+TIFF *tiff_open(const stream *file, const char *mode) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_handlers);
+    *first_error = '\0';
+    has_guessed = false;
+    errno = 0;
+    const int descriptor = dup(fileno(file->file));
+    TIFF *tiff = TIFFFdOpen(descriptor, "the file", mode);
+    if (!tiff) {
+        close(descriptor);
+        tiff_report(file->path);
+    }
+    return tiff;
+}
+
+bool tiff_report(const char *path) {
+    report("%s: %s", path, *first_error ? first_error : "the file is damaged");
+    *first_error = '\0';
+    return false;
+}
+
+bool tiff_has_guessed(void) {
+    return has_guessed;
+}

@@ -1,0 +1,38 @@
+// A volume's values, with its file's scaling applied: in another type, or cut into fore- and
+// background. A result has its source's order in memory, so that one index serves both.
+#ifndef TOOLS_IO_VALUES_H
+#define TOOLS_IO_VALUES_H
+
+#include "io/volume.h"
+
+// Sample `index`, in the order of memory, before scaling. A long double holds any 64-bit integer on
+// most machines.
+long double volume_stored_at(const volume *image, int64_t index);
+
+typedef enum exactness {
+    EXACTLY,   // whole numbers stay exact, and no others go into an integer type
+    ROUNDED,   // to the nearest, with ties to even
+    SATURATED, // and to an integer type's range
+} exactness;
+
+// It fails, naming `path`, for a value that the type cannot hold.
+bool volume_to_type(const char *path, const volume *image, imcl_type type, exactness how,
+                    volume *result);
+// The same in place. It does nothing if the image has the type, and no scaling.
+bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how);
+
+typedef struct value_range {
+    long double least, greatest; // of the finite ones
+    int64_t not_finite;
+    bool has_fractions;
+} value_range;
+
+value_range volume_range(const volume *image);
+value_range range_of_type(imcl_type type);
+
+// One byte for each pixel: whether its value is above `*threshold` or, with none, is not zero.
+bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
+// The same in u64, where foreground pixels are equal only if their values are.
+bool volume_to_classes(const volume *image, const double *threshold, volume *classes);
+
+#endif
