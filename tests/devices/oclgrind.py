@@ -53,6 +53,9 @@ OPTIONS += ["--max-errors", "10000000", "--build-options", "-cl-opt-disable -Dal
 
 # Oclgrind's limits, and cl-bench's arguments. Small limits give small images several tiles.
 RUNS = [
+    # Not the Gaussian, whose wide vectors corrupt Oclgrind's own heap.
+    ("", "--cpu-shapes --shrink 3000 --filter distance,label,statistics,selection,contours"),
+    ("", "--cpu-shapes --shrink 1500 --filter convert,live,pyramid,lookup,lut,resample"),
     ("", "--shrink 3000 --filter distance,label,statistics,selection,contours,convert"),
     ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
     (

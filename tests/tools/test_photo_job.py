@@ -1,17 +1,21 @@
 """A 16-bit bracket goes to a graded picture with its metadata, and video through two pipes."""
 
 import itertools
+import re
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 
+import bracket
 import numpy as np
 import pytest
 import tifffile
-from conftest import BUILD, refused, run
+from conftest import BUILD, ROOT, refused, run
 from PIL import Image, ImageCms, ImageOps
 
-ORIENTATION, MAKE, XMP, EXIF, GPS, EXPOSURE, LENS = 274, 271, 700, 34665, 34853, 33434, 42036
+ORIENTATION, MAKE, ARTIST, XMP = 274, 271, 315, 700
+EXIF, GPS, EXPOSURE, LENS = 34665, 34853, 33434, 42036
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 FRAMES = np.random.default_rng(1).integers(0, 65536, (7, 36, 64, 3), "u2")
 VIDEO = ["lut", "--cube", "look.cube", "--video", "64x36"]
@@ -127,3 +131,33 @@ def test_a_cut_frame_is_an_error_after_the_whole_ones():
 def test_bad_video(line, code, saying):
     Path("in.rgb").touch()
     refused(*VIDEO, *line.split(), code=code, saying=saying)
+
+
+def run_the_manual(section):
+    page = (ROOT / "docs/photos.md").read_text().split(f"## {section}")[1].split("\n## ")[0]
+    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
+    subprocess.run(["bash", "-eo", "pipefail", "-c", f"PATH=$0:$PATH\n{script}", BUILD], check=True)
+
+
+def test_the_manuals_bracket():
+    bracket.draw()
+    run_the_manual("A bracket")
+    fused, plain = (tifffile.imread(name) / 65535 for name in ("fused.tif", "plain.tif"))
+    assert np.abs(fused - plain ** (0.85, 1, 1.15)).max() < 0.01
+    assert (plain == 1).mean() < 0.5 * (tifffile.imread("middle.tif") == 65535).mean()
+    assert Image.open("graded.jpg").getexif()[ARTIST] == "middle.tif"
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is absent")
+def test_the_manuals_video():
+    def ffmpeg(line):
+        return subprocess.check_output(["ffmpeg", "-v", "error", *line.split()])
+
+    Path("look.cube").rename("warm.cube")
+    ffmpeg("-f lavfi -i testsrc=d=0.16:s=1280x720 -f lavfi -i sine=d=0.16 -c:v ffv1 clip.mkv")
+    run_the_manual("Video")
+    before, after = (
+        np.frombuffer(ffmpeg(f"-i {name} -f rawvideo -pix_fmt rgb48le -"), "<u2").reshape(4, -1, 3)
+        for name in ("clip.mkv", "graded.mkv")
+    )
+    assert np.array_equal(after, before[..., ::-1])

@@ -145,6 +145,7 @@ bool volume_write_samples(const volume *image, const char *order, stream *file) 
             volume_gather(image, order, first, count, gathered);
         is_written = stream_write(file, gathered ? gathered : (char *)image->pixels + first * bytes,
                                   (size_t)(count * bytes));
+        stream_start_saving(file);
     }
     free(gathered);
     return is_written;

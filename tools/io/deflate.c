@@ -10,7 +10,7 @@ enum { PIECE_BYTES = 1 << 19 };
 
 typedef struct compressor {
     struct isal_zstream state;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT], output[2 * PIECE_BYTES];
+    uint8_t tables[ISAL_DEF_LVL1_DEFAULT], output[PIECE_BYTES + 4096];
 } compressor;
 
 static bool compress_piece(compressor *own, const uint8_t *bytes, size_t count) {
@@ -29,23 +29,19 @@ static bool compress_piece(compressor *own, const uint8_t *bytes, size_t count) 
 
 bool deflate_blocks(const void *bytes, size_t count, uint32_t *checksum, write_fn *write,
                     void *file) {
-    bool is_written = true;
-#pragma omp parallel if (count > PIECE_BYTES)
-    {
-        compressor *own = calloc(1, sizeof *own);
-#pragma omp for ordered schedule(dynamic)
-        for (size_t at = 0; at < count; at += PIECE_BYTES) {
-            const uint8_t *piece = (const uint8_t *)bytes + at;
-            const size_t size = count - at < PIECE_BYTES ? count - at : PIECE_BYTES;
-            const bool is_compressed = own && compress_piece(own, piece, size);
-#pragma omp ordered
-            {
-                *checksum = crc32_gzip_refl(*checksum, piece, size);
-                is_written = is_written && (is_compressed || FAIL("out of memory")) &&
-                             write(file, own->output, own->state.total_out);
-            }
-        }
-        free(own);
-    }
+    const size_t pieces = (count + PIECE_BYTES - 1) / PIECE_BYTES;
+    compressor *each = calloc(pieces + 1, sizeof *each); // most of it is never touched
+    if (!each)
+        return FAIL("out of memory");
+    size_t failures = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (pieces > 1)
+    for (size_t i = 0; i < pieces; i++)
+        failures += !compress_piece(&each[i], (const uint8_t *)bytes + i * PIECE_BYTES,
+                                    i + 1 < pieces ? PIECE_BYTES : count - i * PIECE_BYTES);
+    bool is_written = !failures || FAIL("ISA-L failed to compress");
+    for (size_t i = 0; is_written && i < pieces; i++)
+        is_written = write(file, each[i].output, each[i].state.total_out);
+    *checksum = crc32_gzip_refl(*checksum, bytes, count);
+    free(each);
     return is_written;
 }

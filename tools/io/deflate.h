@@ -10,7 +10,8 @@ enum { DEFLATE_BEST_RATIO = 1032 };
 
 typedef bool write_fn(void *file, const void *bytes, size_t count);
 
-// Writes blocks of one deflate stream, none of them its last, and extends the CRC-32.
+// Writes blocks of one deflate stream, none of them its last, and extends the CRC-32. It takes up
+// to twice as much memory as it is given bytes.
 bool deflate_blocks(const void *bytes, size_t count, uint32_t *checksum, write_fn *write,
                     void *file);
 

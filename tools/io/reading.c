@@ -51,7 +51,7 @@ static size_t bytes_of(const volume *image) {
 }
 
 bool allocate_pixels(const char *path, volume *image) {
-    image->pixels = calloc(bytes_of(image), 1);
+    image->pixels = allocate_quietly(bytes_of(image));
     return image->pixels ||
            FAIL("%s: out of memory: the header claims %zu bytes", path, bytes_of(image));
 }

@@ -1,8 +1,10 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sync_file_range
 #include "io/stream.h"
 #include "common/report.h"
 #include "io/deflate.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +134,14 @@ bool stream_write(stream *file, const void *bytes, size_t count) {
         return write_plainly(file, bytes, count);
     file->deflated_bytes += (uint32_t)count;
     return deflate_blocks(bytes, count, &file->checksum, write_plainly, file);
+}
+
+void stream_start_saving(stream *file) {
+#ifdef SYNC_FILE_RANGE_WRITE
+    sync_file_range(fileno(file->file), 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)file;
+#endif
 }
 
 bool stream_print(stream *file, const char *format, ...) {

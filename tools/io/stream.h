@@ -28,7 +28,7 @@ bool stream_create(const char *path, int descriptor, stream *created);
 
 // From here on, what is read is unzipped if it is gzipped.
 bool stream_start_inflating(stream *file);
-// From here on, what is written is gzipped. It suits a few large writes.
+// From here on, what is written is gzipped. It suits writes of some megabytes.
 bool stream_start_deflating(stream *file);
 
 // Fails if the file is too short to give so many more bytes.
@@ -41,6 +41,8 @@ bool stream_skip(stream *file, int64_t count);
 bool stream_check_end(stream *file);
 
 bool stream_write(stream *file, const void *bytes, size_t count);
+// Sends what has been written on its way to the disk, so that less is left to wait for at the end.
+void stream_start_saving(stream *file);
 // For up to 1,000 characters.
 bool stream_print(stream *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -168,11 +168,30 @@ static inline bool is_foreground(const volume *image, const double *threshold, i
     return threshold ? value > *threshold : value != 0;
 }
 
+// Of 8 or 16 bits, each possible value is judged once.
+static void cut_by_table(const volume *image, const double *threshold, uint8_t *restrict flags) {
+    uint8_t table[1 << 16];
+    const bool is_wide = imcl_type_size(image->layout.type) == 2;
+    volume one = *image;
+    for (int i = 0; i < (is_wide ? 1 << 16 : 1 << 8); i++) {
+        one.pixels = is_wide ? (void *)&(uint16_t){(uint16_t)i} : &(uint8_t){(uint8_t)i};
+        table[i] = is_foreground(&one, threshold, 0);
+    }
+    const int64_t count = volume_samples(image);
+    const void *pixels = image->pixels;
+    for (int64_t i = 0; i < count; i++)
+        flags[i] = table[is_wide ? ((const uint16_t *)pixels)[i] : ((const uint8_t *)pixels)[i]];
+}
+
 bool volume_to_mask(const volume *image, const double *threshold, volume *mask) {
     if (!create_in_same_order(image, IMCL_U8, mask))
         return false;
     uint8_t *restrict flags = mask->pixels;
-    const int64_t count = imcl_layout_pixels(&image->layout);
+    if (imcl_type_size(image->layout.type) <= 2) {
+        cut_by_table(image, threshold, flags);
+        return true;
+    }
+    const int64_t count = volume_samples(image);
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
         flags[i] = is_foreground(image, threshold, i);
