@@ -13,7 +13,11 @@ NAMES = ["dark.tif", "middle.tif", "bright.tif"]
 
 def radiance(height=240, width=300):
     y, x = np.indices((height, width))[..., None] / height
-    sky = (1 - y) * (2, 5, 12) + y * (16, 9, 4) + 40 * np.exp(-300 * ((x - 0.8) ** 2 + (y - 0.3) ** 2))
+    sky = (
+        (1 - y) * (2, 5, 12)
+        + y * (16, 9, 4)
+        + 40 * np.exp(-300 * ((x - 0.8) ** 2 + (y - 0.3) ** 2))
+    )
     hills = (0.8, 1.8, 0.7) * (1 + 0.3 * np.sin(90 * y + 9 * np.sin(14 * x)))
     view = np.where(y > 0.45 + 0.05 * np.sin(11 * x), hills, sky)
     wall = (0.1, 0.085, 0.07) * (1 + 0.25 * np.sin(70 * x)) * np.exp(-abs(x - 0.7))
@@ -30,7 +34,9 @@ def radiance(height=240, width=300):
 def draw():
     for name, exposure in zip(NAMES, (0.06, 0.5, 4), strict=True):
         frame = (exposure * radiance()).clip(0, 1) ** (1 / 2.2)
-        tifffile.imwrite(name, (65535 * frame).round().astype("u2"), extratags=[(315, 2, 0, name, 1)])
+        tifffile.imwrite(
+            name, (65535 * frame).round().astype("u2"), extratags=[(315, 2, 0, name, 1)]
+        )
     nodes = np.stack(np.mgrid[0:1:17j, 0:1:17j, 0:1:17j][::-1], -1) ** (0.85, 1, 1.15)
     np.savetxt("warm.cube", nodes.reshape(-1, 3), "%.6f", header="LUT_3D_SIZE 17", comments="")
 

@@ -73,6 +73,14 @@ def test_results_overlay_a_scan_in_another_format(ending):
         assert np.allclose(got.get_fdata(), wanted.get_fdata(), 1e-4, 0.02)
 
 
+def test_a_result_that_cannot_overlay_says_so():
+    nib.Nifti1Image(STACK[0, :, 0], np.eye(4)).to_filename("in.nii")
+    assert (
+        "out.tif leaves out: the orientation"
+        in run("imcl", "label", "in.nii", "-o", "out.tif").stderr
+    )
+
+
 def test_files_of_two_formats_must_overlay():
     nib.Nifti1Image(STACK[0, :, 0], np.diag([1, 1, 1, 1])).to_filename("in.nii")
     run("imcl", "convert", "in.nii", "-o", "in.nrrd")

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import tifffile
 from conftest import BUILD, ROOT, refused, run
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, IptcImagePlugin
 
 ORIENTATION, MAKE, ARTIST, XMP = 274, 271, 315, 700
 EXIF, GPS, EXPOSURE, LENS = 34665, 34853, 33434, 42036
@@ -31,7 +31,9 @@ def cube(in_empty_folder):
 @pytest.mark.parametrize("dtype", ["u2", "f4"])
 def test_a_bracket_keeps_its_depth_and_is_graded_in_one_step(dtype):
     for index, frame in enumerate(FRAMES[:3] if dtype == "u2" else FRAMES[:3] / 65535):
-        tifffile.imwrite(f"{index}.tif", frame.astype(dtype), photometric="rgb", byteorder="<>>"[index])
+        tifffile.imwrite(
+            f"{index}.tif", frame.astype(dtype), photometric="rgb", byteorder="<>>"[index]
+        )
         np.save(f"{index}.npy", frame.astype(dtype))
     run("imcl", "fuse", "0.tif", "1.tif", "2.tif", "--cube", "look.cube", "-o", "out.tif")
     run("imcl", "fuse", "0.npy", "1.npy", "2.npy", "-o", "plain.npy")
@@ -58,6 +60,21 @@ def test_metadata_passes_between_all_formats(order, endings):
             assert (got.size, tags[MAKE], tags.get(ORIENTATION, 1)) == ((36, 64), "A maker", 1)
             assert (tags.get_ifd(EXIF), tags.get_ifd(GPS)) == (exif[EXIF], exif[GPS])
             assert got.info["icc_profile"] == PROFILE
+
+
+def test_a_caption_keywords_and_dots_per_inch_pass_through_jpeg():
+    keyword = b"\x1c\x02\x19\x00\x04dusk"
+    tags = [(33723, 7, len(keyword), keyword, True)]
+    options = {"description": "A caption", "metadata": None, "resolution": (300, 300)}
+    tifffile.imwrite("0.tif", FRAMES[0], extratags=tags, **options)
+    for source, target in itertools.pairwise(["0.tif", "1.jpg", "2.tif", "3.png"]):
+        notes = run("imcl", "lut", source, "--cube", "look.cube", "-o", target).stderr
+        with Image.open(target) as got:
+            assert (got.getexif()[270], round(got.info["dpi"][0])) == ("A caption", 300)
+            if target == "3.png":
+                assert notes.endswith("leaves out: IPTC\n")
+            else:
+                assert (IptcImagePlugin.getiptcinfo(got), notes) == ({(2, 25): b"dusk"}, "")
 
 
 def test_a_turned_tiff_comes_upright_and_its_xmp_says_so():

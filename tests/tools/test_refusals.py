@@ -74,7 +74,10 @@ def test_arrays_that_are_not_images(array, saying):
 
 @pytest.mark.parametrize(
     ("array", "saying"),
-    [(np.zeros((2, 2, 2, 5), "u1"), "5 time points; choose one with --time 0 to 4"), (np.zeros(3, "c8"), "COMPLEX")],
+    [
+        (np.zeros((2, 2, 2, 5), "u1"), "5 time points; choose one with --time 0 to 4"),
+        (np.zeros(3, "c8"), "COMPLEX"),
+    ],
 )
 def test_scans_that_are_not_volumes(array, saying):
     nib.save(nib.Nifti1Image(array, np.eye(4)), "bad.nii")

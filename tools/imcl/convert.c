@@ -2,9 +2,6 @@
 #include "job.h"
 #include "verbs.h"
 
-#include <stdio.h>
-#include <string.h>
-
 static const char usage[] = "Usage: imcl convert INPUT -o OUTPUT [OPTION]...\n"
                             "Writes an image in another format or type, or one of its channels or "
                             "time points.\n" VOLUME_FILES;
@@ -35,42 +32,12 @@ static bool parse(int argc, char **argv, request *asked) {
 static bool change_type(request *asked) {
     volume *image = &asked->job.input;
     if (!asked->type_text) {
-        if (!volume_is_scaled(image) || format_holds_what(asked->output) & HOLDS_SCALING)
+        if (!volume_is_scaled(image) || format_holds_what(asked->output) & HOLDS_NIFTI_HEADER)
             return true;
         const imcl_type type = image->layout.type;
         asked->type = imcl_type_size(type) <= 2 || type == IMCL_F32 ? IMCL_F32 : IMCL_F64;
     }
     return volume_change_type(asked->output, image, asked->type, asked->round ? ROUNDED : EXACTLY);
-}
-
-static void say_what_is_left_out(const request *asked) {
-    const volume *image = &asked->job.input;
-    const format_holds holds = format_holds_what(asked->output);
-    const bool is_turned = place_is_turned(&image->place);
-    bool has_spacing = false, has_origin = false;
-    for (int axis = 0; axis < 3; axis++) {
-        has_spacing = has_spacing || image->layout.spacing[axis] != 1;
-        has_origin = has_origin || image->place.to_world.m[axis][3] != 0;
-    }
-    const bool keeps_directions = !is_turned || holds & HOLDS_DIRECTIONS;
-    const struct {
-        bool is_lost;
-        const char *name;
-    } facts[] = {
-        {has_spacing && !(holds & HOLDS_SPACING), "the spacing"},
-        {has_origin && !(holds & HOLDS_ORIGIN && keeps_directions), "the origin"},
-        {!keeps_directions, "the orientation"},
-        {(image->notes.exif.size || image->notes.xmp.size) && !(holds & HOLDS_NOTES),
-         "EXIF or XMP"},
-        {image->notes.profile.size && !(holds & HOLDS_NOTES), "the colour profile"},
-        {*image->unread != '\0', image->unread},
-    };
-    char list[512] = "";
-    for (size_t i = 0; i < COUNT(facts); i++)
-        if (facts[i].is_lost)
-            snprintf(list + strlen(list), sizeof list - strlen(list), ", %s", facts[i].name);
-    if (*list)
-        report("%s leaves out: %s", asked->output, list + 2);
 }
 
 static bool run(request *asked) {
@@ -80,16 +47,13 @@ static bool run(request *asked) {
         return false;
     // A doubt would not survive: the new header would give some voxel size, as if it were known.
     const bool keeps_header =
-        job->input.nifti_header && format_holds_what(asked->output) & HOLDS_SCALING;
+        job->input.nifti_header && format_holds_what(asked->output) & HOLDS_NIFTI_HEADER;
     const bool states_spacing = format_holds_what(asked->output) & HOLDS_SPACING && !keeps_header;
     if (!job_settle_spacing(job, states_spacing && !volume_is_sheared(&job->input)))
         return false;
     if (job->spacing_count)
         volume_keep_spacing(&job->input);
-    if (!change_type(asked) || !output_write(file, &job->input) || !outputs_commit())
-        return false;
-    say_what_is_left_out(asked);
-    return true;
+    return change_type(asked) && output_write(file, &job->input) && outputs_commit();
 }
 
 int run_convert(int argc, char **argv) {

@@ -7,27 +7,25 @@
 #include <strings.h>
 
 #define IN_SPACE (HOLDS_SPACING | HOLDS_ORIGIN | HOLDS_DIRECTIONS)
+#define IN_TIFF (HOLDS_SPACING | HOLDS_TIFF_ORIENTATION | HOLDS_NOTES | HOLDS_IPTC)
 #define EITHER (OUTPUT_VOLUME | OUTPUT_PHOTO)
 
-static const file_format nifti = {"NIfTI", nii_read, nii_write, .holds = IN_SPACE | HOLDS_SCALING};
+static const file_format nifti = {"NIfTI", nii_read, nii_write,
+                                  .holds = IN_SPACE | HOLDS_NIFTI_HEADER};
 static const file_format nrrd = {"NRRD", nrrd_read, nrrd_write, .holds = IN_SPACE};
 static const file_format npy = {"NumPy",        npy_read,        npy_write,          0,
                                 npy_read_photo, npy_write_photo, .deepest = IMCL_F32};
-static const file_format tiff = {"TIFF",
-                                 tiff_read,
-                                 tiff_write,
-                                 HOLDS_SPACING | HOLDS_ORIGIN | HOLDS_NOTES,
-                                 tiff_read_photo,
-                                 tiff_write_photo,
-                                 .deepest = IMCL_F32};
-static const file_format ome = {"OME-TIFF", tiff_read, ome_tiff_write, HOLDS_SPACING | HOLDS_NOTES,
+static const file_format tiff = {
+    "TIFF",          tiff_read,        tiff_write,         IN_TIFF | HOLDS_ORIGIN,
+    tiff_read_photo, tiff_write_photo, .deepest = IMCL_F32};
+static const file_format ome = {"OME-TIFF", tiff_read, ome_tiff_write, IN_TIFF,
                                 .read_photo = tiff_read_photo};
 static const file_format png = {
-    "PNG",     picture_read, picture_write, HOLDS_NOTES, picture_read_photo,
+    "PNG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_COLOUR_CHUNKS, picture_read_photo,
     write_png, IMCL_U16,     read_png};
-static const file_format jpeg = {"JPEG",      picture_read,       picture_write,
-                                 HOLDS_NOTES, picture_read_photo, write_jpeg,
-                                 IMCL_U8,     read_jpeg};
+static const file_format jpeg = {
+    "JPEG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_IPTC, picture_read_photo,
+    write_jpeg, IMCL_U8,      read_jpeg};
 static const file_format csv = {.name = "CSV"}, video = {.name = "raw video"};
 
 static const file_ending endings[] = {

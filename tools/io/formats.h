@@ -73,7 +73,15 @@ photo_write_fn npy_write_photo, tiff_write_photo, write_png, write_jpeg;
 bool read_png(stream *file, photo *picture);
 bool read_jpeg(stream *file, photo *picture);
 
+enum { LOSSES_BYTES = 512 };
+void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES]);
+
+// These are false for an image that has no NIfTI header.
+bool nii_has_two_places(const volume *image);
+bool nii_has_intent(const volume *image);
 void *nii_copy_header(const void *header);
+// Drops what described the old values.
+void nii_forget_values(void *header);
 // The new grid's steps and first voxel are in the old one's indices.
 void nii_regrid_header(void *header, const double spacing[3], const double steps[3],
                        const double first[3]);

@@ -2,6 +2,7 @@
 #include "common/report.h"
 #include "io/formats.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,9 +12,17 @@
 
 #include <jerror.h>
 
-enum { QUALITY = 95, EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
+enum {
+    QUALITY = 95,
+    EXIF_MARKER = JPEG_APP0 + 1,
+    PROFILE_MARKER = JPEG_APP0 + 2,
+    PHOTOSHOP_MARKER = JPEG_APP0 + 13
+};
 enum { MAX_MARKER_BYTES = 65533, MAX_FILE_BYTES = INT32_MAX };
 static const unsigned char xmp_mark[] = "http://ns.adobe.com/xap/1.0/"; // it shares EXIF's marker
+// The start of Photoshop's resources, and of the one that holds IPTC: its number, and no name.
+static const unsigned char photoshop_mark[] = "Photoshop 3.0",
+                           iptc_mark[] = {'8', 'B', 'I', 'M', 4, 4, 0, 0};
 
 typedef struct codec {
     struct jpeg_error_mgr errors; // first, so that the callbacks find the rest
@@ -66,11 +75,28 @@ static bool read_marked(j_decompress_ptr jpeg, const unsigned char *mark, size_t
     return true;
 }
 
+static bool read_iptc(j_decompress_ptr jpeg, blob *iptc) {
+    for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next) {
+        for (size_t at = sizeof iptc_mark + 4;
+             each->marker == PHOTOSHOP_MARKER && at <= each->data_length; at++) {
+            const JOCTET *start = each->data + at;
+            const size_t size = (size_t)start[-2] << 8 | start[-1];
+            if (!memcmp(start - 4 - sizeof iptc_mark, iptc_mark, sizeof iptc_mark) &&
+                size <= each->data_length - at)
+                return blob_copy(start, size, iptc);
+        }
+    }
+    return true;
+}
+
 static bool read_notes(j_decompress_ptr jpeg, photo_notes *notes) {
     unsigned size = 0;
     if (jpeg_read_icc_profile(jpeg, &notes->profile.bytes, &size))
         notes->profile.size = unpadded_size(notes->profile.bytes, size);
-    return read_marked(jpeg, exif_mark, sizeof exif_mark, &notes->exif) &&
+    if (jpeg->density_unit && jpeg->X_density == jpeg->Y_density)
+        notes->dots_per_inch = round(jpeg->X_density * (jpeg->density_unit == 1 ? 1 : 2.54));
+    return read_iptc(jpeg, &notes->iptc) &&
+           read_marked(jpeg, exif_mark, sizeof exif_mark, &notes->exif) &&
            read_marked(jpeg, xmp_mark, sizeof xmp_mark, &notes->xmp);
 }
 
@@ -81,6 +107,7 @@ static bool decode(j_decompress_ptr jpeg, codec *own, blob encoded, photo *pictu
     jpeg_mem_src(jpeg, encoded.bytes, encoded.size);
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_BYTES);
     jpeg_save_markers(jpeg, PROFILE_MARKER, MAX_MARKER_BYTES);
+    jpeg_save_markers(jpeg, PHOTOSHOP_MARKER, MAX_MARKER_BYTES);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
         return FAIL("%s: this JPEG is CMYK or the like; convert it to RGB", own->file->path);
@@ -107,21 +134,32 @@ bool read_jpeg(stream *file, photo *picture) {
     return is_read;
 }
 
-static void write_marked(j_compress_ptr jpeg, const unsigned char *mark, size_t size, blob note) {
-    if (!note.size)
+static void write_marked(j_compress_ptr jpeg, int marker, const unsigned char *mark, size_t size,
+                         blob note, const char *name) {
+    if (size + note.size > MAX_MARKER_BYTES)
+        report("%s: the %s is too long for JPEG, so it is dropped",
+               ((codec *)jpeg->err)->file->path, name);
+    if (!note.size || size + note.size > MAX_MARKER_BYTES)
         return;
-    jpeg_write_m_header(jpeg, EXIF_MARKER, (unsigned)(size + note.size));
+    jpeg_write_m_header(jpeg, marker, (unsigned)(size + note.size));
     for (size_t i = 0; i < size + note.size; i++)
         jpeg_write_m_byte(jpeg, i < size ? mark[i] : note.bytes[i - size]);
 }
 
+static void write_iptc(j_compress_ptr jpeg, blob iptc) {
+    unsigned char mark[sizeof photoshop_mark + sizeof iptc_mark + 4] = {0};
+    memcpy(mark, photoshop_mark, sizeof photoshop_mark);
+    memcpy(mark + sizeof photoshop_mark, iptc_mark, sizeof iptc_mark);
+    mark[sizeof mark - 2] = (unsigned char)(iptc.size >> 8);
+    mark[sizeof mark - 1] = (unsigned char)iptc.size;
+    iptc.size += iptc.size % 2;
+    write_marked(jpeg, PHOTOSHOP_MARKER, mark, sizeof mark, iptc, "IPTC");
+}
+
 static void write_notes(j_compress_ptr jpeg, const photo_notes *notes) {
-    write_marked(jpeg, exif_mark, sizeof exif_mark, notes->exif);
-    if (sizeof xmp_mark + notes->xmp.size <= MAX_MARKER_BYTES)
-        write_marked(jpeg, xmp_mark, sizeof xmp_mark, notes->xmp);
-    else
-        report("%s: the XMP is too long for JPEG, so it is dropped",
-               ((codec *)jpeg->err)->file->path);
+    write_marked(jpeg, EXIF_MARKER, exif_mark, sizeof exif_mark, notes->exif, "EXIF");
+    write_marked(jpeg, EXIF_MARKER, xmp_mark, sizeof xmp_mark, notes->xmp, "XMP");
+    write_iptc(jpeg, notes->iptc);
     if (notes->profile.size)
         jpeg_write_icc_profile(jpeg, notes->profile.bytes, (unsigned)notes->profile.size);
 }
@@ -169,9 +207,14 @@ static bool encode(j_compress_ptr jpeg, codec *own, const photo *picture, JSAMPR
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, QUALITY, TRUE);
     jpeg->comp_info->h_samp_factor = jpeg->comp_info->v_samp_factor = 1;
-    jpeg->write_JFIF_header = !picture->stored.notes.exif.size; // both claim to come first
+    const photo_notes *notes = &picture->stored.notes;
+    if (notes->dots_per_inch > 0) {
+        jpeg->density_unit = 1;
+        jpeg->X_density = jpeg->Y_density = (UINT16)fmin(notes->dots_per_inch, UINT16_MAX);
+    }
+    jpeg->write_JFIF_header = !notes->exif.size || jpeg->density_unit; // both claim to come first
     jpeg_start_compress(jpeg, TRUE);
-    write_notes(jpeg, &picture->stored.notes);
+    write_notes(jpeg, notes);
     const bool has_alpha = layout->channels > jpeg->input_components;
     while (jpeg->next_scanline < jpeg->image_height) {
         JSAMPROW row = photo_row(picture, jpeg->next_scanline);

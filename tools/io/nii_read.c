@@ -85,7 +85,7 @@ static bool describe_axes(const char *path, const nifti_image *header, volume *i
         if (axis <= 3)
             image->layout.spacing[axis - 1] = fabs(header->pixdim[axis]);
     }
-    const int unit = header->time_units;
+    const int unit = header->time_units || header->dt == 1 ? header->time_units : NIFTI_UNITS_SEC;
     if (image->times > 1 && unit >= NIFTI_UNITS_SEC && unit <= NIFTI_UNITS_USEC)
         image->time_step = header->dt / pow(1000, (double)(unit - NIFTI_UNITS_SEC) / 8);
     return true;

@@ -1,42 +1,6 @@
 #include "common/report.h"
 #include "io/nii.h"
 
-void *nii_copy_header(const void *header) {
-    return nifti_copy_nim_info(header);
-}
-
-void nii_release_header(void *header) {
-    nifti_image_free(header);
-}
-
-static void regrid(nifti_dmat44 *transform, const double steps[3], const double first[3]) {
-    affine own = affine_of_nii(transform);
-    affine_regrid(&own, steps, first);
-    memcpy(transform->m, own.m, sizeof own.m);
-}
-
-void nii_regrid_header(void *header, const double spacing[3], const double steps[3],
-                       const double first[3]) {
-    nifti_image *own = header;
-    regrid(&own->sto_xyz, steps, first);
-    regrid(&own->qto_xyz, steps, first);
-    own->qoffset_x = own->qto_xyz.m[0][3];
-    own->qoffset_y = own->qto_xyz.m[1][3];
-    own->qoffset_z = own->qto_xyz.m[2][3];
-    const affine sform = affine_of_nii(&own->sto_xyz);
-    // pixdim is part of a qform. Without one, it may have been wrong, and need only agree now.
-    for (int axis = 0; axis < 3; axis++) {
-        const double step = own->sform_code ? affine_step(&sform, axis) : 0;
-        if (own->qform_code)
-            own->pixdim[axis + 1] *= steps[axis];
-        else
-            own->pixdim[axis + 1] = step > 0 ? step : spacing[axis];
-    }
-    // These tell when each of the old slices was taken.
-    own->slice_code = 0;
-    own->slice_start = own->slice_end = 0;
-}
-
 // Sets the nearest unit that NIfTI has, and gives the factor into it.
 static double set_unit(nifti_image *header, const char *unit) {
     const double metres = unit_in_metres(unit);
@@ -70,7 +34,6 @@ static bool is_rgb(const volume *image) {
            image->layout.channels >= 3;
 }
 
-// Keeps where the image lies, and drops what described the old values.
 static void set_contents(nifti_image *header, const volume *image) {
     const imcl_layout *layout = &image->layout;
     const bool is_vector =
@@ -86,10 +49,8 @@ static void set_contents(nifti_image *header, const volume *image) {
     nifti_datatype_sizes(header->datatype, &header->nbyper, &header->swapsize);
     header->scl_slope = image->slope;
     header->scl_inter = image->intercept;
-    header->cal_min = header->cal_max = 0;
-    header->intent_code = is_vector ? NIFTI_INTENT_VECTOR : NIFTI_INTENT_NONE;
-    header->intent_p1 = header->intent_p2 = header->intent_p3 = 0;
-    header->intent_name[0] = header->descrip[0] = header->aux_file[0] = '\0';
+    if (is_vector && header->intent_code == NIFTI_INTENT_NONE)
+        header->intent_code = NIFTI_INTENT_VECTOR;
 }
 
 static bool write_header(nifti_image *header, bool is_paired, stream *file) {

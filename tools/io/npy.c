@@ -123,6 +123,11 @@ static bool name_axes(const char *path, const array *parsed, const volume_part *
     if (spatial < 1 || spatial > 3 || (has_channels && parsed->shape[parsed->axes - 1] > 4))
         return FAIL("%s: the array has %d axes; say what they are with --axes, such as --axes %s",
                     path, parsed->axes, &"tczyx"[VOLUME_AXES - parsed->axes]);
+    const int64_t *shape = parsed->shape;
+    if (spatial == 3 && parsed->axes == 3 && shape[2] >= 3 && shape[2] <= 4 && shape[0] >= 32 &&
+        shape[1] >= 32)
+        report("%s is taken as a stack of narrow slices; for a colour picture give --axes yxc",
+               path);
     snprintf(letters, VOLUME_AXES + 1, "%s%s%s", has_time ? "t" : "", &"zyx"[3 - spatial],
              has_channels ? "c" : "");
     return true;

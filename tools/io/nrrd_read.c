@@ -48,13 +48,20 @@ static void describe_spatial_axis(const Nrrd *header, const NrrdAxisInfo *axis, 
         return;
     }
     const double cells = (double)axis->size - (axis->center == nrrdCenterNode);
-    const double step = isfinite(axis->spacing) ? axis->spacing : (axis->max - axis->min) / cells;
-    image->layout.spacing[own] = fabs(step);
-    if (isfinite(axis->min + step))
-        to_world->m[own][3] =
-            nrrd_sign(0, own) * (axis->min + (axis->center == nrrdCenterNode ? 0 : step / 2));
-    if (axis->units && *axis->units)
+    if (axis->units && !*image->place.unit)
         place_set_unit(&image->place, axis->units);
+    const double scale = unit_ratio(axis->units ? axis->units : "", image->place.unit);
+    const double step = isfinite(axis->spacing) ? axis->spacing : (axis->max - axis->min) / cells;
+    image->layout.spacing[own] = scale * step;
+    if (isfinite(axis->min + step))
+        to_world->m[own][3] = scale * nrrd_sign(0, own) *
+                              (axis->min + (axis->center == nrrdCenterNode ? 0 : step / 2));
+}
+
+// ITK gives a series a space of four dimensions.
+static double time_step_of(const Nrrd *header, const NrrdAxisInfo *axis) {
+    const double step = header->spaceDim == 4 ? axis->spaceDirection[3] : axis->spacing;
+    return step > 0 ? step * unit_in_seconds(axis->units && *axis->units ? axis->units : "s") : 0;
 }
 
 static bool describe_axes(const char *path, const Nrrd *header, char order[VOLUME_AXES + 1],
@@ -72,8 +79,8 @@ static bool describe_axes(const char *path, const Nrrd *header, char order[VOLUM
             return FAIL("%s: the image has more axes than x, y, z, time and channels", path);
         order[strlen(order)] = role;
         volume_set_size(image, role, axis->size < INT64_MAX ? (int64_t)axis->size : INT64_MAX);
-        if (role == 't' && axis->spacing > 0 && axis->units)
-            image->time_step = axis->spacing * unit_in_seconds(axis->units);
+        if (role == 't')
+            image->time_step = time_step_of(header, axis);
         if (axis->kind == nrrdKindRGBColor || axis->kind == nrrdKindRGBAColor)
             image->channel_kind = CHANNELS_COLOUR;
     }
@@ -87,13 +94,24 @@ static void settle_spacing(volume *image) {
     for (int axis = 0; axis < image->layout.axes; axis++)
         has_any = has_any || !isnan(spacing[axis]);
     for (int axis = 0; axis < image->layout.axes; axis++) {
-        if (spacing[axis] > 0 && isfinite(spacing[axis]))
+        if (spacing[axis] != 0 && isfinite(spacing[axis]))
             continue;
         if (has_any && image->layout.size[axis] > 1)
             snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
                      "the voxel size along %c is %g", "xyz"[axis], spacing[axis]);
         spacing[axis] = 1;
     }
+}
+
+// A negative spacing is a direction.
+static void state_mirroring(volume *image) {
+    double *spacing = image->layout.spacing;
+    if (spacing[0] > 0 && spacing[1] > 0 && spacing[2] > 0)
+        return;
+    image->place.to_world = place_affine(&image->place, &image->layout);
+    image->place.dimensions = image->layout.axes;
+    for (int axis = 0; axis < 3; axis++)
+        spacing[axis] = fabs(spacing[axis]);
 }
 
 static bool describe(const char *path, const Nrrd *header, char order[VOLUME_AXES + 1],
@@ -115,6 +133,7 @@ static bool describe(const char *path, const Nrrd *header, char order[VOLUME_AXE
     if (own->dimensions)
         affine_complete(&own->to_world, image->layout.axes);
     settle_spacing(image);
+    state_mirroring(image);
     if (nrrdKeyValueSize(header))
         note_unread(image, "key/value pairs");
     if (header->spaceDim && isfinite(header->measurementFrame[0][0]))

@@ -12,8 +12,20 @@ static int spatial_axes(const volume *image) {
     return own->dimensions > image->layout.axes ? own->dimensions : image->layout.axes;
 }
 
+// ITK takes every NRRD to be in mm.
+static const char *unit_for(const volume *image) {
+    return unit_in_metres(image->place.unit) > 1e-3 ? "mm" : image->place.unit;
+}
+
+// Adding zero turns -0 into 0.
+static double coordinate(const volume *image, const Nrrd *header, int row, int column) {
+    return place_affine(&image->place, &image->layout).m[row][column] *
+               nrrd_sign(header->space, row) * unit_ratio(image->place.unit, unit_for(image)) +
+           0.0;
+}
+
 static void describe_axis(const volume *image, char role, const Nrrd *header, NrrdAxisInfo *axis) {
-    const affine to_world = place_affine(&image->place, &image->layout);
+
     const int channels = image->layout.channels;
     axis->size = (size_t)volume_size_along(image, role);
     if (role == 'c') {
@@ -30,8 +42,7 @@ static void describe_axis(const volume *image, char role, const Nrrd *header, Nr
     } else {
         axis->kind = nrrdKindDomain;
         for (int row = 0; row < (int)header->spaceDim; row++)
-            axis->spaceDirection[row] =
-                nrrd_sign(header->space, row) * to_world.m[row][role - 'x'] + 0.0;
+            axis->spaceDirection[row] = coordinate(image, header, row, role - 'x');
     }
 }
 
@@ -43,9 +54,8 @@ static void describe(const volume *image, const char *order, Nrrd *header) {
     if (header->spaceDim == 3)
         header->space = own->nrrd_space ? own->nrrd_space : nrrdSpaceLeftPosteriorSuperior;
     for (int row = 0; row < (int)header->spaceDim; row++) {
-        // Adding zero turns -0 into 0.
-        header->spaceOrigin[row] = nrrd_sign(header->space, row) * own->to_world.m[row][3] + 0.0;
-        header->spaceUnits[row] = *own->unit ? airStrdup(own->unit) : NULL;
+        header->spaceOrigin[row] = coordinate(image, header, row, 3);
+        header->spaceUnits[row] = *own->unit ? airStrdup(unit_for(image)) : NULL;
     }
     for (unsigned i = 0; i < header->dim; i++)
         describe_axis(image, order[i], header, &header->axis[i]);

@@ -16,10 +16,11 @@
 enum { MAX_OUTPUTS = 16 };
 
 struct output {
-    output_kind kind;
     output *data; // the file that has the pixels, which may be this one
     char path[PATH_MAX], target[PATH_MAX], temporary[PATH_MAX + 32];
+    output_kind kind;
     int descriptor;
+    char losses[LOSSES_BYTES];
 };
 
 static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT};
@@ -112,6 +113,7 @@ static output *begin(const char *path, const char *ending, output_kind kind) {
     output *file = &pending[pending_count];
     file->kind = kind;
     file->data = file;
+    *file->losses = '\0';
     const char *own = path + strlen(path) - strlen(ending_of(path)->text);
     return path_beside(path, ending ? ending : own, file->path) && find_target(file) &&
                    create_temporary(file)
@@ -125,6 +127,10 @@ output *output_begin(const char *path, output_kind kind) {
     if (file && ending_of(path)->data_ending)
         file->data = begin(path, ending_of(path)->data_ending, kind);
     return file && file->data ? file : NULL;
+}
+
+const char *output_path(const output *file) {
+    return file->path;
 }
 
 static bool open_stream(const output *file, stream *opened) {
@@ -164,7 +170,13 @@ static bool write_volume(const void *job, stream *own) {
            close_stream(file->data, &data, write(image, own, &data));
 }
 
+void output_note_losses(output *file, const volume *image) {
+    list_losses(image, format_holds_what(file->path), file->losses);
+}
+
 bool output_write(output *file, const volume *image) {
+    if (file && file->kind != OUTPUT_PREVIEW)
+        output_note_losses(file, image);
     return output_write_with(file, write_volume, &(writing){file, image});
 }
 
@@ -183,6 +195,9 @@ bool outputs_commit(void) {
     for (int i = 0; i < pending_count; i++)
         if (rename(pending[i].temporary, pending[i].target) != 0)
             return FAIL("%s: %s", pending[i].path, strerror(errno));
+    for (int i = 0; i < pending_count; i++)
+        if (*pending[i].losses)
+            report("%s leaves out: %s", pending[i].path, pending[i].losses);
     pending_count = 0;
     return true;
 }

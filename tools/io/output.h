@@ -21,8 +21,11 @@ typedef enum format_holds {
     HOLDS_SPACING = 1,
     HOLDS_ORIGIN = 2,
     HOLDS_DIRECTIONS = 4,
-    HOLDS_SCALING = 8,
-    HOLDS_NOTES = 16,
+    HOLDS_NIFTI_HEADER = 8, // and so a slope and an intercept
+    HOLDS_TIFF_ORIENTATION = 16,
+    HOLDS_NOTES = 32, // EXIF, XMP, a profile and dots per inch
+    HOLDS_IPTC = 64,
+    HOLDS_COLOUR_CHUNKS = 128,
 } format_holds;
 
 // For a file that has been read or begun.
@@ -32,6 +35,8 @@ format_holds format_holds_what(const char *path);
 // Call this before the work, so that a bad name or folder fails at once. NULL on failure.
 output *output_begin(const char *path, output_kind kind);
 
+const char *output_path(const output *file);
+
 // Without a file these do nothing.
 bool output_write(output *file, const volume *image);
 bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
@@ -40,7 +45,10 @@ bool output_write_with(output *file, bool (*write)(const void *data, stream *fil
 // Fails if an output begun so far would replace this input. The readers of images call it.
 bool outputs_spare(const char *input);
 
-// Puts all outputs begun so far in place.
+// Notes what the file's format will not keep of this. output_write does so by itself.
+void output_note_losses(output *file, const volume *image);
+
+// Puts all outputs begun so far in place, and prints what they leave out.
 bool outputs_commit(void);
 
 #endif

@@ -104,6 +104,7 @@ bool photo_create_for(const char *path, photo *model, imcl_type type, photo *pic
         return FAIL("%s cannot hold a stack of pictures; use .npy", path);
     *picture = (photo){.stored.notes = model->stored.notes};
     model->stored.notes = (photo_notes){0};
+    memcpy(picture->stored.unread, model->stored.unread, sizeof model->stored.unread);
     const imcl_type deepest = ending_of(path)->format->deepest;
     return photo_allocate(&model->layout, type < deepest ? type : deepest, model->layout.channels,
                           picture);
@@ -114,6 +115,8 @@ static bool write_in_its_format(const void *picture, stream *file) {
 }
 
 bool photo_write(output *file, const photo *picture) {
+    if (!photo_is_array(output_path(file)))
+        output_note_losses(file, &picture->stored);
     return output_write_with(file, write_in_its_format, picture);
 }
 

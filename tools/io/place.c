@@ -141,3 +141,8 @@ double unit_in_seconds(const char *text) {
             return times[i].seconds;
     return 0;
 }
+
+double unit_ratio(const char *from, const char *to) {
+    const double a = unit_in_metres(from), b = unit_in_metres(to);
+    return a > 0 && b > 0 ? a / b : 1;
+}

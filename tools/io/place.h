@@ -15,7 +15,8 @@ typedef struct place {
     int dimensions;
     affine to_world;
     int nrrd_space;
-    char unit[24]; // or ""
+    int tiff_orientation; // 0, unless viewers are told to turn or mirror it
+    char unit[24];        // or ""
 } place;
 
 affine place_affine(const place *own, const imcl_layout *layout);
@@ -37,5 +38,7 @@ void place_set_unit(place *own, const char *text);
 // These give 0 for a unit that is not known.
 double unit_in_metres(const char *text);
 double unit_in_seconds(const char *text);
+// The factor from one unit of length into another; 1 unless both are known.
+double unit_ratio(const char *from, const char *to);
 
 #endif

@@ -3,12 +3,14 @@
 #include "common/report.h"
 #include "io/formats.h"
 
+#include <math.h>
 #include <png.h>
 #include <string.h>
 #include <zlib.h>
 
 // These are passed on as they are.
 static const png_byte chunk_names[COLOUR_CHUNKS][5] = {"cHRM", "cICP", "gAMA", "sRGB"};
+static const png_byte animation_name[] = "acTL";
 static const char xmp_key[] = "XML:com.adobe.xmp";
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -41,6 +43,7 @@ static void set_manners(png_structp png) {
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_user_limits(png, INT32_MAX, INT32_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, *chunk_names, COLOUR_CHUNKS);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, animation_name, 1);
 }
 
 static void use_native_order(png_structp png) {
@@ -48,7 +51,8 @@ static void use_native_order(png_structp png) {
         png_set_swap(png);
 }
 
-static bool read_notes(png_structp png, png_infop info, photo_notes *notes) {
+static bool read_notes(png_structp png, png_infop info, volume *image) {
+    photo_notes *notes = &image->notes;
     png_charp name = NULL;
     png_bytep bytes = NULL;
     png_uint_32 size = 0;
@@ -63,8 +67,14 @@ static bool read_notes(png_structp png, png_infop info, photo_notes *notes) {
         if (!strcmp(texts[i].key, xmp_key) &&
             !blob_copy(texts[i].text, strlen(texts[i].text), &notes->xmp))
             return false;
+    if (png_get_text(png, info, NULL, NULL) > (notes->xmp.size > 0))
+        note_unread(image, "PNG's text chunks");
+    notes->dots_per_inch = png_get_pixels_per_inch(png, info);
     png_unknown_chunkp chunks = NULL;
     const int count = png_get_unknown_chunks(png, info, &chunks);
+    for (int i = 0; i < count; i++)
+        if (!memcmp(chunks[i].name, animation_name, 4))
+            note_unread(image, "the frames of an animation");
     for (int i = 0; i < count; i++)
         for (int kind = 0; kind < COLOUR_CHUNKS; kind++)
             if (!memcmp(chunks[i].name, chunk_names[kind], 4) && chunks[i].size &&
@@ -109,7 +119,7 @@ static bool decode(png_structp png, png_infop info, stream *file, photo *picture
         for (int64_t y = 0; y < shape.size[1]; y++)
             png_read_row(png, photo_row(picture, y), NULL);
     png_read_end(png, info);
-    return read_notes(png, info, &picture->stored.notes);
+    return read_notes(png, info, &picture->stored);
 }
 
 bool read_png(stream *file, photo *picture) {
@@ -126,6 +136,10 @@ static void write_notes(png_structp png, png_infop info, const photo_notes *note
     if (notes->profile.size)
         png_set_iCCP(png, info, "ICC", PNG_COMPRESSION_TYPE_BASE, notes->profile.bytes,
                      (png_uint_32)notes->profile.size);
+    const png_uint_32 dots_per_metre =
+        (png_uint_32)lrint(fmin(notes->dots_per_inch / 0.0254, INT32_MAX));
+    if (dots_per_metre)
+        png_set_pHYs(png, info, dots_per_metre, dots_per_metre, PNG_RESOLUTION_METER);
     const png_text xmp = {.compression = PNG_ITXT_COMPRESSION_NONE,
                           .key = (png_charp)xmp_key,
                           .text = (png_charp)notes->xmp.bytes};

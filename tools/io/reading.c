@@ -1,6 +1,7 @@
 #include "io/reading.h"
 #include "common/progress.h"
 #include "common/report.h"
+#include "io/formats.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -62,23 +63,21 @@ int64_t narrow_to_part(volume *image, char axis, volume_part *part) {
         return 0;
     const int64_t offset = *index * volume_stride_along(image, axis);
     volume_set_size(image, axis, 1);
-    if (axis == 'c')
+    if (axis == 'c') {
         image->channel_kind = CHANNELS_PLAIN;
+        nii_forget_values(image->nifti_header);
+    }
     *index = EVERY_INDEX;
     return offset;
 }
 
-#define SWAP_EACH(bits)                                                                            \
-    for (uint##bits##_t *each = samples, *end = each + bytes / ((bits) / 8); each < end; each++)   \
-    *each = __builtin_bswap##bits(*each)
-
 static void swap_bytes(void *samples, size_t bytes, size_t size) {
-    if (size == 2)
-        SWAP_EACH(16);
-    if (size == 4)
-        SWAP_EACH(32);
-    if (size == 8)
-        SWAP_EACH(64);
+    for (size_t i = 0; size == 2 && i < bytes / 2; i++)
+        ((uint16_t *)samples)[i] = __builtin_bswap16(((uint16_t *)samples)[i]);
+    for (size_t i = 0; size == 4 && i < bytes / 4; i++)
+        ((uint32_t *)samples)[i] = __builtin_bswap32(((uint32_t *)samples)[i]);
+    for (size_t i = 0; size == 8 && i < bytes / 8; i++)
+        ((uint64_t *)samples)[i] = __builtin_bswap64(((uint64_t *)samples)[i]);
 }
 
 bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *part,

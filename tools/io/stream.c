@@ -16,7 +16,7 @@ enum { BUFFER_BYTES = 1 << 18 };
 
 bool blob_copy(const void *bytes, size_t size, blob *copy) {
     free(copy->bytes);
-    *copy = (blob){allocate(size + 1), size};
+    *copy = (blob){allocate(size + sizeof(uint32_t)), size};
     if (copy->bytes)
         memcpy(copy->bytes, bytes, size);
     return copy->bytes != NULL;

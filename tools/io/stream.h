@@ -19,7 +19,7 @@ typedef struct blob {
     size_t size;
 } blob;
 
-// A zero follows the copy, for when it is text.
+// Four zeros follow the copy, for when it is taken as text or as words.
 bool blob_copy(const void *bytes, size_t size, blob *copy);
 
 bool stream_open(const char *path, stream *opened);

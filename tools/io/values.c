@@ -1,6 +1,6 @@
 #include "io/values.h"
 #include "common/report.h"
-#include "io/axes.h"
+#include "io/reading.h"
 
 #include <float.h>
 #include <math.h>
@@ -174,7 +174,8 @@ static void cut_by_table(const volume *image, const double *threshold, uint8_t *
     const bool is_wide = imcl_type_size(image->layout.type) == 2;
     volume one = *image;
     for (int i = 0; i < (is_wide ? 1 << 16 : 1 << 8); i++) {
-        one.pixels = is_wide ? (void *)&(uint16_t){(uint16_t)i} : &(uint8_t){(uint8_t)i};
+        uint16_t bits[sizeof(double)] = {(uint16_t)i};
+        one.pixels = (char *)bits + (!is_wide && !is_little_endian());
         table[i] = is_foreground(&one, threshold, 0);
     }
     const int64_t count = volume_samples(image);

@@ -21,6 +21,7 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
                           .nifti_header = model->nifti_header};
     if (!volume_describe_like(&blank, image))
         return false;
+    nii_forget_values(image->nifti_header);
     volume_set_order(image, "xyzct");
     image->pixels = allocate(imcl_layout_bytes(&image->layout));
     return image->pixels != NULL;
@@ -51,6 +52,8 @@ void volume_keep_spacing(volume *image) {
         steps[axis] = old > 0 ? image->layout.spacing[axis] / old : 1;
     }
     affine_regrid(&image->place.to_world, steps, (const double[3]){0});
+    if (nii_has_two_places(image) || nii_has_intent(image))
+        note_unread(image, "the rest of the NIfTI header");
     nii_release_header(image->nifti_header);
     image->nifti_header = NULL;
     *image->spacing_doubt = '\0';
@@ -81,6 +84,7 @@ void volume_release(volume *image) {
     nii_release_header(image->nifti_header);
     free(image->notes.exif.bytes);
     free(image->notes.xmp.bytes);
+    free(image->notes.iptc.bytes);
     free(image->notes.profile.bytes);
     for (int i = 0; i < COLOUR_CHUNKS; i++)
         free(image->notes.colour_chunks[i].bytes);

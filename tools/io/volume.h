@@ -10,7 +10,8 @@ enum { COLOUR_CHUNKS = 4 };
 // What a picture's file says of it.
 typedef struct photo_notes {
     blob exif; // from its TIFF header on
-    blob xmp;
+    blob xmp, iptc;
+    double dots_per_inch;              // or 0
     blob profile;                      // ICC
     blob colour_chunks[COLOUR_CHUNKS]; // the other ways that a PNG has of naming its colours
 } photo_notes;

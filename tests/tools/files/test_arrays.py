@@ -6,9 +6,12 @@ from helpers import TYPES, assert_same, convert, info, noise, oblique, values
 
 
 def test_public_arrays():
-    grey, rgb = (present(DATA / f"formats/npy/chessboard_{name}_U8.npy") for name in ("GRAY", "RGB"))
+    grey, rgb = (
+        present(DATA / f"formats/npy/chessboard_{name}_U8.npy") for name in ("GRAY", "RGB")
+    )
     assert_same(values(grey), np.load(grey))
     assert_same(values(rgb), np.load(rgb))
+    assert "--axes yxc" in convert(rgb, "out.tif")
     assert_same(values(rgb, "--channel", 2), np.load(rgb)[..., 2])
 
 

@@ -1,4 +1,5 @@
 import gzip
+import re
 import zlib
 from pathlib import Path
 
@@ -132,3 +133,24 @@ def test_a_doubted_spacing_is_not_passed_on_as_known():
     convert("in.nii.gz", "out.nii", "--spacing", "1,1,3")
     assert np.allclose(nib.load("out.nii").affine, np.diag([1, 1, 3, 1]))
     assert "doubt" not in info("out.nii")
+
+
+def test_an_intent_survives_or_its_loss_is_told():
+    image = nib.Nifti1Image(noise((6, 7, 8, 1, 3), "f4"), np.eye(4))
+    image.header.set_intent("displacement vector", name="warp")
+    image.set_qform(np.diag([2, 2, 2, 1]), 1)
+    image.to_filename("in.nii")
+    assert convert("in.nii", "out.nii", "--type", "f64") == ""
+    assert nib.load("out.nii").header.get_intent() == ("displacement vector", (), "warp")
+    convert("in.nii", "out.nii", "--channel", 0)
+    assert nib.load("out.nii").header["intent_code"] == 0
+    assert re.search("a qform that differs.*intent", convert("in.nii", "out.nrrd"))
+
+
+def test_a_time_step_without_a_unit_survives():
+    image = nib.Nifti1Image(noise((2, 3, 4, 5)), np.eye(4))
+    image.header.set_zooms((1, 1, 1, 2.5))
+    image.to_filename("in.nii")
+    convert("in.nii", "middle.nrrd")
+    convert("middle.nrrd", "out.nii")
+    assert nib.load("out.nii").header.get_zooms()[3] == 2.5

@@ -114,6 +114,10 @@ def test_spacings_without_directions():
     convert("in.nrrd", "out.nii")
     assert np.allclose(nib.load("out.nii").header.get_zooms(), (0.0005, 0.002, 0.003))
     assert nib.load("out.nii").header.get_xyzt_units()[0] == "micron"
+    write(CUBE + RAW + 'spacings: 1 2 -30\nunits: "cm" "cm" "mm"\n', DATA.tobytes())
+    convert("in.nrrd", "out.nrrd")
+    assert b"(10,0,0) (0,20,0) (0,0,-30)" in Path("out.nrrd").read_bytes()
+    assert info("out.nrrd")["unit"] == "mm"
     write(CUBE + RAW + "spacings: 0.5 2 nan\n", DATA.tobytes())
     assert "along z" in info("in.nrrd")["doubt"]
     assert numbers(info(write(CUBE + RAW, DATA.tobytes()))["spacing"]) == [1, 1, 1]
@@ -146,6 +150,8 @@ def test_refusals():
     write(CUBE + RAW + "data file: gone.raw\n", name="in.nhdr")
     refused("info", "in.nhdr", saying="gone.raw")
     refused("info", write(CUBE + RAW + "data file: %d%s 0 1 1\n"), saying="may have one %")
-    refused("info", write("dimension: 3\nsizes: 4 3\n" + RAW), saying="2 values, but dimension is 3")
+    refused(
+        "info", write("dimension: 3\nsizes: 4 3\n" + RAW), saying="2 values, but dimension is 3"
+    )
     Path("in.nrrd").write_text("1 2 3\n4 5 6\n")
     refused("info", "in.nrrd", saying="not a NRRD")

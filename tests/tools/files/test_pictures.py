@@ -47,6 +47,10 @@ def test_png_holds_whole_numbers_up_to_65535_in_one_picture():
     convert("in.npy", "out.png")
     assert np.array_equal(Image.open("out.png"), labels)
     refused("convert", "in.npy", "-o", "out.jpg", saying="too large for u8")
-    for array, saying in (labels + 9999, "too large"), (labels / 2, "whole"), ([labels] * 2, "stack"):
+    for array, saying in (
+        (labels + 9999, "too large"),
+        (labels / 2, "whole"),
+        ([labels] * 2, "stack"),
+    ):
         np.save("in.npy", array)
         refused("convert", "in.npy", "-o", "out.png", saying=saying)

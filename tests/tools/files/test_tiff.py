@@ -156,7 +156,7 @@ def test_an_arrays_axes_are_taken_or_asked_for():
     tifffile.imwrite("in.tif", HYPERSTACK, photometric="minisblack")
     refused("info", "in.tif", saying="--axes")
     assert_same(values("in.tif", "--axes", "TZCYX"), CHANNELS_LAST)
-    refused("info", "in.tif", "--axes", "tzxyc", saying="cannot move")
+    assert_same(values("in.tif", "--axes", "tzyxc"), HYPERSTACK)
     tifffile.imwrite("in.tif", HYPERSTACK[0, :, 0], photometric="rgb", planarconfig="separate")
     assert_same(values("in.tif", "--axes", "zyx"), HYPERSTACK[0, :, 0])
 
@@ -189,3 +189,41 @@ def test_an_origin_and_an_odd_unit_survive_as_text():
     with tifffile.TiffFile("out.tif") as file:
         kept = file.imagej_metadata
     assert (kept["unit"], kept["xorigin"], kept["zorigin"]) == ("a_b_", 8, -2)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    ("axes", "shape"),
+    [("YXC", (20, 30, 5)), ("XYZ", (6, 7, 8)), ("ZYX", (4, 20, 30)), ("ZYXC", (6, 7, 8, 2))],
+)
+def test_named_axes_need_not_end_in_y_and_x(axes, shape):
+    data = noise(shape)
+    tifffile.imwrite("in.tif", data, metadata={"axes": axes})
+    wanted = data.transpose([axes.index(axis) for axis in "ZYXC" if axis in axes])
+    assert_same(values("in.tif"), wanted)
+    assert info("in.tif")["channels"] == str(shape[-1] if "C" in axes else 1)
+
+
+def test_any_other_resolution_is_a_spacing_and_a_stack_then_needs_its_third():
+    tifffile.imwrite("in.tif", noise((5, 6)), resolution=(50.8, 50.8), resolutionunit="inch")
+    assert (numbers(info("in.tif")["spacing"]), info("in.tif")["unit"]) == ([0.5, 0.5], "mm")
+    tifffile.imwrite("in.tif", noise((2, 5, 6)), resolution=(4, 4), resolutionunit="micrometer")
+    assert numbers(info("in.tif")["spacing"]) == [0.25, 0.25, 1]
+    refused("distance", "in.tif", "-o", "out.npy", saying="slices have no distance")
+    write_ome(noise((4, 5, 6)), "", 'SizeZ="4" PhysicalSizeZ="2"')
+    assert "not given" in info("in.tif")["doubt"]
+
+
+def test_sparse_tiles_a_turned_picture_and_a_page_from_a_stack():
+    tile = noise((16, 16))
+    tiles = iter([None, tile])
+    options = {"shape": (16, 32), "dtype": "u2", "extratags": [(274, "H", 1, 6, True)]}
+    tifffile.imwrite("in.tif", tiles, tile=(16, 16), **options)
+    assert_same(values("in.tif"), np.hstack([0 * tile, tile]))
+    assert convert("in.tif", "out.tif") == ""
+    assert Image.open("out.tif").getexif()[274] == 6
+    assert "shown turned" in convert("in.tif", "out.png")
+    page = noise((50, 60))
+    tifffile.imwrite("in.tif", page, description="ImageJ=1.5\nimages=9\n", metadata=None)
+    refused("info", "in.tif", saying="--axes")
+    assert_same(values("in.tif", "--axes", "yx"), page)

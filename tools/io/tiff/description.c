@@ -46,22 +46,43 @@ static bool read_resolution(TIFF *tiff, double spacing[2]) {
     return true;
 }
 
+// Tells whether it gives a spacing. A whole number of dots per inch is for printing: most programs
+// write one whatever the picture shows. ITK writes its mm as inches.
+static bool read_plain_space(TIFF *tiff, volume *image) {
+    double spacing[2];
+    uint16_t unit = 0;
+    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+    if (!read_resolution(tiff, spacing) || (spacing[0] == 1 && spacing[1] == 1))
+        return false;
+    const double dots = 1 / spacing[0];
+    if ((unit == RESUNIT_INCH || !unit) && spacing[0] == spacing[1] && dots > 71 &&
+        fabs(dots - round(dots)) < 0.01) {
+        image->notes.dots_per_inch = round(dots);
+        return false;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        image->layout.spacing[axis] = spacing[axis] * (unit == RESUNIT_INCH ? 25.4 : 1);
+    place_set_unit(&image->place, unit == RESUNIT_INCH         ? "mm"
+                                  : unit == RESUNIT_CENTIMETER ? "cm"
+                                                               : "");
+    return true;
+}
+
 static void read_imagej_space(TIFF *tiff, const char *text, volume *image) {
     static const char *const units[] = {"unit", "yunit", "zunit"};
     static const char *const origins[] = {"xorigin", "yorigin", "zorigin"};
     double *spacing = image->layout.spacing;
     const imagej_value unit = value_of(text, *units);
-    uint16_t tag_unit = RESUNIT_NONE;
-    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &tag_unit);
-    if (*unit.text || tag_unit == RESUNIT_NONE)
+    if (*unit.text) {
         read_resolution(tiff, spacing);
-    place_set_unit(&image->place, unit.text);
+        place_set_unit(&image->place, unit.text);
+    } else {
+        read_plain_space(tiff, image);
+    }
     if (number_of(text, "spacing", 0) != 0)
         spacing[2] = fabs(number_of(text, "spacing", 0));
     for (int axis = 0; axis < 3; axis++) {
-        const double own = unit_in_metres(value_of(text, units[axis]).text);
-        if (own > 0 && unit_in_metres(unit.text) > 0)
-            spacing[axis] *= own / unit_in_metres(unit.text);
+        spacing[axis] *= unit_ratio(value_of(text, units[axis]).text, unit.text);
         image->place.to_world.m[axis][3] =
             (axis < 2 ? 1 : -1) * number_of(text, origins[axis], 0) * spacing[axis];
     }
@@ -97,6 +118,10 @@ static void read_shape(const char *text, const tiff_page *page, tiff_stack *stac
     text = strstr(text, "\"shape\": [") + strlen("\"shape\": [");
     for (; count < MAX_STACK_AXES && (shape[count] = strtod(text, &end)) >= 1; count++)
         text = end + strspn(end, ", ");
+    for (int i = 0; i < count && names[i]; i++)
+        if (shape[i] > 1)
+            stack->named[strlen(stack->named)] =
+                (char)(names[i] == 'S' ? 'c' : tolower((unsigned char)names[i]));
     while (count > 0 && in_page < (double)page->width * page->height * page->samples)
         in_page *= shape[--count];
     for (int i = 0; i < count; i++) {
@@ -107,41 +132,24 @@ static void read_shape(const char *text, const tiff_page *page, tiff_stack *stac
         *stack->letters = 'z';
 }
 
-// Dots per inch are for printing, and most programs write some whatever the picture shows.
-static void read_plain_space(TIFF *tiff, const tiff_stack *stack, volume *image) {
-    double spacing[2];
-    uint16_t unit = RESUNIT_INCH;
-    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
-    if (!read_resolution(tiff, spacing) || (spacing[0] == 1 && spacing[1] == 1))
-        return;
-    if (unit == RESUNIT_INCH && spacing[0] == spacing[1]) {
-        note_unread(image, "dots per inch");
-        return;
-    }
-    memcpy(image->layout.spacing, spacing, sizeof spacing);
-    place_set_unit(&image->place, unit == RESUNIT_INCH         ? "inch"
-                                  : unit == RESUNIT_CENTIMETER ? "cm"
-                                                               : "");
-    if (strchr(stack->letters, 'z'))
-        snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
-                 "the pixels have a size, but the slices have no distance");
-}
-
 bool tiff_read_description(TIFF *tiff, const char *path, const tiff_page *page, tiff_stack *stack,
                            volume *image) {
     const char *text = "";
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-    if (!strncmp(text, "ImageJ=", strlen("ImageJ="))) {
+    const bool is_imagej = !strncmp(text, "ImageJ=", strlen("ImageJ="));
+    const bool is_ome = strstr(text, "<OME") || strstr(text, ":OME ");
+    stack->is_described = is_imagej || is_ome || (*text == '{' && strstr(text, "\"shape\": ["));
+    if (is_imagej) {
         read_imagej(tiff, text, stack, image);
         return true;
     }
-    if (strstr(text, "<OME") || strstr(text, ":OME "))
+    if (is_ome)
         return ome_read(path, text, page, stack, image);
-    if (*text == '{' && strstr(text, "\"shape\": ["))
+    if (stack->is_described)
         read_shape(text, page, stack);
     // Pages that were added one by one each have a shape of their own.
     if (stack->axes == 0)
         tiff_stack_add(stack, 'z', (double)stack->pages);
-    read_plain_space(tiff, stack, image);
+    stack->lacks_z_step = read_plain_space(tiff, image);
     return true;
 }

@@ -32,12 +32,16 @@ static void set_handlers(void) {
     TIFFSetWarningHandler(on_warning);
 }
 
-TIFF *tiff_open(const stream *file, const char *mode) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_handlers);
+void tiff_forget_errors(void) {
     *first_error = '\0';
     has_guessed = false;
     errno = 0;
+}
+
+TIFF *tiff_open(const stream *file, const char *mode) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_handlers);
+    tiff_forget_errors();
     const int descriptor = dup(fileno(file->file));
     TIFF *tiff = TIFFFdOpen(descriptor, "the file", mode);
     if (!tiff) {

@@ -1,5 +1,6 @@
-// A photo's profile, XMP and EXIF. EXIF is itself laid out as a small TIFF file, whose directories
-// are copied as bytes: libtiff knows only some of their tags, and libexif only the first 64 KB.
+// A photo's profile, XMP, IPTC and EXIF. EXIF is itself laid out as a small TIFF file, whose
+// directories are copied as bytes: libtiff knows only some of their tags, and libexif only the
+// first 64 KB.
 #include "common/report.h"
 #include "io/tiff/tiff.h"
 
@@ -13,11 +14,12 @@ enum { HEADER_BYTES = 8, ENTRY_BYTES = 12, MAX_ENTRIES = 512, MAX_EXIF_BYTES = 6
 enum { MAKER_NOTE = 0x927C, INTEROPERABILITY = 0xA005 }; // they hold offsets, which would break
 
 // Of the first directory, whose other tags describe the pixels.
-static const uint16_t text_tags[] = {TIFFTAG_MAKE, TIFFTAG_MODEL, TIFFTAG_DATETIME, TIFFTAG_ARTIST,
-                                     TIFFTAG_COPYRIGHT};
+static const uint16_t text_tags[] = {TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,   TIFFTAG_MODEL,
+                                     TIFFTAG_DATETIME,         TIFFTAG_ARTIST, TIFFTAG_COPYRIGHT};
 
 typedef struct copier {
     int descriptor;
+    bool has_caption;
     ExifByteOrder order;
     size_t used;
     unsigned char exif[MAX_EXIF_BYTES];
@@ -52,6 +54,8 @@ static bool move_value(copier *to, unsigned char *entry) {
 
 static bool keep_entry(copier *to, unsigned char *entry, bool is_first) {
     const unsigned tag = exif_get_short(entry, to->order);
+    if (tag == TIFFTAG_IMAGEDESCRIPTION && !to->has_caption)
+        return false;
     if (!is_first || (tag != TIFFTAG_EXIFIFD && tag != TIFFTAG_GPSIFD))
         return (is_first ? is_text_tag(tag) : tag != MAKER_NOTE && tag != INTEROPERABILITY) &&
                move_value(to, entry);
@@ -79,7 +83,7 @@ static uint32_t copy_directory(copier *to, uint64_t offset, bool is_first) {
     return (uint32_t)start;
 }
 
-static bool read_exif(TIFF *tiff, volume *image) {
+static bool read_exif(TIFF *tiff, bool has_caption, volume *image) {
     uint64_t offsets[2] = {0};
     TIFFGetField(tiff, TIFFTAG_EXIFIFD, &offsets[0]);
     TIFFGetField(tiff, TIFFTAG_GPSIFD, &offsets[1]);
@@ -94,6 +98,7 @@ static bool read_exif(TIFF *tiff, volume *image) {
     to->descriptor = TIFFFileno(tiff);
     to->order = TIFFIsBigEndian(tiff) ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL;
     to->used = HEADER_BYTES;
+    to->has_caption = has_caption;
     memcpy(to->exif, TIFFIsBigEndian(tiff) ? "MM\0*" : "II*\0", 4);
     for (int i = 0; i < 2; i++)
         to->moved[i] = copy_directory(to, offsets[i] & UINT32_MAX, false);
@@ -104,15 +109,29 @@ static bool read_exif(TIFF *tiff, volume *image) {
     return is_read;
 }
 
+// Older versions of libtiff count IPTC in words.
+static size_t width_of(TIFF *tiff, uint32_t tag) {
+    return TIFFFieldDataType(TIFFFieldWithTag(tiff, tag)) == TIFF_LONG ? 4 : 1;
+}
+
+static void set_bytes(TIFF *tiff, uint32_t tag, blob note) {
+    const size_t width = width_of(tiff, tag);
+    if (note.size)
+        TIFFSetField(tiff, tag, (uint32_t)((note.size + width - 1) / width), note.bytes);
+}
+
 static bool read_bytes(TIFF *tiff, uint32_t tag, blob *note) {
     uint32_t size = 0;
     const void *bytes = NULL;
-    return !TIFFGetField(tiff, tag, &size, &bytes) || !bytes || blob_copy(bytes, size, note);
+    return !TIFFGetField(tiff, tag, &size, &bytes) || !bytes ||
+           blob_copy(bytes, size * width_of(tiff, tag), note);
 }
 
-bool tiff_read_notes(TIFF *tiff, volume *image) {
+bool tiff_read_notes(TIFF *tiff, bool has_caption, volume *image) {
     return read_bytes(tiff, TIFFTAG_ICCPROFILE, &image->notes.profile) &&
-           read_bytes(tiff, TIFFTAG_XMLPACKET, &image->notes.xmp) && read_exif(tiff, image);
+           read_bytes(tiff, TIFFTAG_XMLPACKET, &image->notes.xmp) &&
+           read_bytes(tiff, TIFFTAG_RICHTIFFIPTC, &image->notes.iptc) &&
+           read_exif(tiff, has_caption, image);
 }
 
 static void set_tag_from(TIFF *tiff, blob exif, const unsigned char *entry, ExifByteOrder order) {
@@ -121,7 +140,7 @@ static void set_tag_from(TIFF *tiff, blob exif, const unsigned char *entry, Exif
     if ((tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD) && value < exif.size)
         TIFFSetField(tiff, tag, value);
     if (is_text_tag(tag) && (bytes <= 4 || value + bytes <= exif.size)) {
-        char text[1024];
+        char text[1 << 15];
         snprintf(text, sizeof text, "%.*s", (int)bytes,
                  bytes <= 4 ? entry + 8 : exif.bytes + value);
         TIFFSetField(tiff, tag, text);
@@ -131,10 +150,9 @@ static void set_tag_from(TIFF *tiff, blob exif, const unsigned char *entry, Exif
 // The EXIF goes right after the header, where all of its offsets stay true, even a maker's.
 bool tiff_write_notes(TIFF *tiff, const char *path, const photo_notes *notes) {
     const blob exif = notes->exif;
-    if (notes->profile.size)
-        TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)notes->profile.size, notes->profile.bytes);
-    if (notes->xmp.size)
-        TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)notes->xmp.size, notes->xmp.bytes);
+    set_bytes(tiff, TIFFTAG_ICCPROFILE, notes->profile);
+    set_bytes(tiff, TIFFTAG_XMLPACKET, notes->xmp);
+    set_bytes(tiff, TIFFTAG_RICHTIFFIPTC, notes->iptc);
     if (exif.size && TIFFIsBigTIFF(tiff))
         report("%s: the EXIF is dropped, since a file this large is a BigTIFF", path);
     if (!exif.size || TIFFIsBigTIFF(tiff))

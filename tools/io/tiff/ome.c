@@ -7,14 +7,15 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct reading {
     const tiff_page *page;
     tiff_stack *stack;
     volume *image;
     int images;
-    int64_t planes; // 0 unless the file has that many pages
-    bool is_scattered;
+    int64_t planes;              // 0 unless the file has that many pages
+    bool is_scattered, is_aside; // the second, if this image only shows the first
 } reading;
 
 static const char *attribute(const char **pairs, const char *name, char axis, const char *ending) {
@@ -31,21 +32,23 @@ static double number(const char **pairs, const char *name, char axis, double oth
 }
 
 static void read_spacing(const char **pairs, volume *image) {
-    const char *units[3];
-    for (int axis = 0; axis < 3; axis++) {
-        units[axis] = attribute(pairs, "PhysicalSize", "xyz"[axis], "Unit");
-        units[axis] = units[axis] ? units[axis] : "um";
-        const double size = number(pairs, "PhysicalSize", "xyz"[axis], 0);
-        const double ratio = unit_in_metres(units[axis]) / unit_in_metres(*units);
+    char missing = 0;
+    bool has_any = false;
+    for (const char *axis = "xyz"; *axis; axis++) {
+        const char *unit = attribute(pairs, "PhysicalSize", *axis, "Unit");
+        const double size = number(pairs, "PhysicalSize", *axis, 0);
+        if (size > 0 && !has_any)
+            place_set_unit(&image->place, unit ? unit : "um");
         if (size > 0)
-            image->layout.spacing[axis] = size * (ratio > 0 && isfinite(ratio) ? ratio : 1);
-        else if (axis > 0 && number(pairs, "Size", "xyz"[axis], 1) > 1)
-            snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
-                     "the voxel size along %c is not given", "xyz"[axis]);
-        else if (axis == 0)
-            return;
+            image->layout.spacing[*axis - 'x'] =
+                size * unit_ratio(unit ? unit : "um", image->place.unit);
+        else if (number(pairs, "Size", *axis, 2) > 1)
+            missing = *axis;
+        has_any = has_any || size > 0;
     }
-    place_set_unit(&image->place, *units);
+    if (has_any && missing)
+        snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
+                 "the voxel size along %c is not given", missing);
 }
 
 static void read_pixels_element(const char **pairs, reading *state) {
@@ -93,6 +96,14 @@ static void read_tiff_data(const char **pairs, reading *state) {
 static void on_element(void *user, const char *name, const char **pairs) {
     reading *state = user;
     name = strchr(name, ':') ? strchr(name, ':') + 1 : name;
+    if (!strcmp(name, "Image")) {
+        const char *title = attribute(pairs, "Name", 0, "");
+        state->is_aside = state->images > 0 && title &&
+                          (!strcasecmp(title, "thumbnail") || !strcasecmp(title, "label") ||
+                           !strcasecmp(title, "macro"));
+    }
+    if (state->is_aside)
+        return;
     if (!strcmp(name, "Pixels") && ++state->images == 1)
         read_pixels_element(pairs, state);
     if (!strcmp(name, "TiffData") && state->images == 1)

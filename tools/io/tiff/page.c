@@ -115,6 +115,9 @@ static bool decode_tile(const tiling *tiles, uint32_t x, uint32_t y, uint16_t pl
                                     : TIFFComputeStrip(tiles->tiff, y, plane);
     const size_t rows = page->height - y < tiles->height ? page->height - y : tiles->height;
     const size_t bytes = tiles->row_bytes * (is_tiled ? tiles->height : rows);
+    if (is_tiled && !TIFFGetStrileOffset(tiles->tiff, index) &&
+        !TIFFGetStrileByteCount(tiles->tiff, index))
+        return true; // a sparse file leaves out its tiles of zeros
     if (!has_data_for(tiles, index, bytes))
         return false;
     if ((is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
@@ -153,6 +156,7 @@ bool tiff_decode_page(TIFF *tiff, const char *path, const tiff_page *page, void 
     const double bytes = (double)tiles.row_bytes * tiles.height;
     if (bytes < 1 || bytes > 0x1p38)
         return FAIL("%s: the size of the tiles is damaged", path);
+    tiff_forget_errors();
     tiles.decoded = allocate((size_t)bytes);
     bool is_decoded = tiles.decoded != NULL;
     for (uint16_t plane = 0; plane < page->planes; plane++)

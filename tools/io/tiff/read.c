@@ -55,20 +55,21 @@ static bool name_axes(reading *file, const char *asked, char letters[VOLUME_AXES
     const char *in_page = file->page.samples == 1 ? "yx" : file->page.planes > 1 ? "cyx" : "yxc";
     if (asked && !stack->page_of && strlen(asked) == strlen(in_page) + (stack->pages > 1) &&
         (stack->axes > 1 || planes_of(stack) != (double)stack->pages)) {
-        *stack = (tiff_stack){.pages = stack->pages};
+        stack->axes = 0;
+        memset(stack->letters, 0, sizeof stack->letters);
         tiff_stack_add(stack, '?', (double)stack->pages);
     }
     char own[MAX_STACK_AXES + 4];
     snprintf(own, sizeof own, "%s%s", stack->letters, in_page);
-    const size_t count = strlen(own), y = (size_t)(strchr(own, 'y') - own);
+    const size_t count = strlen(own);
+    if (strlen(stack->named) == count && strspn(stack->named, "xyzct") == count)
+        memcpy(own, stack->named, count);
     bool is_clear = count <= VOLUME_AXES;
     for (size_t i = 0; i < count; i++)
         is_clear = is_clear && own[i] != '?' && !strchr(own + i + 1, own[i]);
     if (!asked && !is_clear)
         return FAIL("%s has the axes %s; say what they are with --axes", file->path, own);
-    return parse_axes(file->path, asked ? asked : own, (int)count, letters) &&
-           (!strncmp(letters + y, "yx", 2) ||
-            FAIL("%s has the axes %s; --axes cannot move y and x", file->path, own));
+    return parse_axes(file->path, asked ? asked : own, (int)count, letters);
 }
 
 static void describe_colours(reading *file, volume *image) {
@@ -87,8 +88,12 @@ static void describe_colours(reading *file, volume *image) {
         note_unread(image, "that 0 is shown as white");
     if (file->photometric == PHOTOMETRIC_PALETTE)
         note_unread(image, "a palette");
+    if (!is_rgb && file->photometric > PHOTOMETRIC_PALETTE)
+        note_unread(image, "that the channels are CMYK, Lab or the like");
+    if (file->alpha == EXTRASAMPLE_ASSOCALPHA)
+        note_unread(image, "that the colours are multiplied by their alpha");
     if (file->orientation != ORIENTATION_TOPLEFT)
-        note_unread(image, "that it is shown turned or mirrored");
+        image->place.tiff_orientation = file->orientation;
 }
 
 static bool describe(reading *file, const volume_part *part, volume *image) {
@@ -99,18 +104,18 @@ static bool describe(reading *file, const volume_part *part, volume *image) {
         !name_axes(file, part->axes, letters))
         return false;
     image->layout.type = tiff_page_type(page);
-    for (int i = 0, count = (int)strlen(letters); i < count; i++) {
-        const int64_t in_page = letters[i] == 'x'   ? page->width
-                                : letters[i] == 'y' ? page->height
-                                                    : page->samples;
-        volume_set_size(image, letters[i], i < file->stack.axes ? file->stack.shape[i] : in_page);
+    const int64_t in_page[] = {page->samples, page->height, page->width, page->samples};
+    for (int i = 0, count = (int)strlen(letters), axes = file->stack.axes; i < count; i++) {
+        volume_set_size(image, letters[i],
+                        i < axes ? file->stack.shape[i] : in_page[i - axes + (page->planes == 1)]);
         file->order[count - 1 - i] = letters[i];
     }
     memcpy(file->stack.letters, letters, (size_t)file->stack.axes);
-    if (image->layout.size[2] == 1)
-        *image->spacing_doubt = '\0';
+    if (file->stack.lacks_z_step && image->layout.size[2] > 1)
+        snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
+                 "the pixels have a size, but the slices have no distance");
     describe_colours(file, image);
-    return tiff_read_notes(file->tiff, image);
+    return tiff_read_notes(file->tiff, !file->stack.is_described, image);
 }
 
 // A stack past 4 GB is saved by ImageJ as one page, whose pixels go on.
@@ -170,10 +175,13 @@ static bool read_image(reading *file, volume_part *part, volume *image) {
     uint16_t compression = 0;
     TIFFGetFieldDefaulted(file->tiff, TIFFTAG_COMPRESSION, &compression);
     if (file->stack.pages == 1 && planes > 1 && compression == COMPRESSION_NONE &&
-        !TIFFIsTiled(file->tiff) && !tiff_page_is_packed(&file->page))
+        !TIFFIsTiled(file->tiff) && !tiff_page_is_packed(&file->page) &&
+        TIFFGetSizeProc(file->tiff)(TIFFClientdata(file->tiff)) / 2 >=
+            TIFFVStripSize64(file->tiff, file->page.height))
         return read_long_page(file, part, image);
     if (planes != (double)file->stack.pages && !file->stack.page_of)
-        return FAIL("%s describes %.0f pages, and has %lld; --axes reads them as they are",
+        return FAIL("%s describes %.0f pages, and has %lld; if it is not cut short, name its axes "
+                    "with --axes",
                     file->path, planes, (long long)file->stack.pages);
     if (!check_part(file->path, part, image))
         return false;
@@ -215,5 +223,6 @@ bool tiff_read_photo(const char *path, volume_part *part, photo *picture) {
     if (!photo_settle(path, part, picture))
         return false;
     photo_turn(picture, file.orientation);
+    *stored->unread = '\0'; // what a photo would lose has been refused
     return true;
 }

@@ -14,6 +14,7 @@ TIFF *tiff_open(const stream *file, const char *mode);
 bool tiff_report(const char *path);
 // Whether a decoder has made up pixels that it could not read.
 bool tiff_has_guessed(void);
+void tiff_forget_errors(void);
 
 // page.c
 
@@ -26,7 +27,7 @@ typedef struct tiff_page {
 bool tiff_describe_page(TIFF *tiff, const char *path, tiff_page *page);
 imcl_type tiff_page_type(const tiff_page *page);
 bool tiff_page_is_packed(const tiff_page *page);
-// Writes its samples in the file's order, in whole bytes.
+// Writes its samples into zeroed memory, in the file's order, in whole bytes.
 bool tiff_decode_page(TIFF *tiff, const char *path, const tiff_page *page, void *samples);
 
 // description.c and ome.c
@@ -38,6 +39,8 @@ typedef struct tiff_stack {
     int axes;
     char letters[MAX_STACK_AXES + 1];
     int64_t shape[MAX_STACK_AXES];
+    char named[MAX_STACK_AXES + 1]; // these and the page's axes, if the file names them all
+    bool is_described, lacks_z_step;
     int64_t pages;    // in the file
     int64_t *page_of; // for each place in the stack, or NULL if they come in order
 } tiff_stack;
@@ -53,7 +56,8 @@ bool ome_read(const char *path, const char *xml, const tiff_page *page, tiff_sta
 
 // notes.c
 
-bool tiff_read_notes(TIFF *tiff, volume *image);
+// `has_caption` tells that the description is for people.
+bool tiff_read_notes(TIFF *tiff, bool has_caption, volume *image);
 // To the first page. The file has the byte order of the EXIF, and nothing yet after its header.
 bool tiff_write_notes(TIFF *tiff, const char *path, const photo_notes *notes);
 

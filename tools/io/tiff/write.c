@@ -14,6 +14,14 @@ static int samples_of(const volume *image) {
     return image->channel_kind == CHANNELS_COLOUR ? image->layout.channels : 1;
 }
 
+static bool is_plain_picture(const volume *image) {
+    const imcl_layout *layout = &image->layout;
+    const affine *to_world = &image->place.to_world;
+    return layout->axes < 3 && image->times == 1 && samples_of(image) == layout->channels &&
+           !*image->place.unit && layout->spacing[0] == 1 && layout->spacing[1] == 1 &&
+           to_world->m[0][3] == 0 && to_world->m[1][3] == 0;
+}
+
 static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) {
     const imcl_layout *layout = &image->layout;
     const int samples = samples_of(image);
@@ -36,9 +44,12 @@ static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) 
     TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, 1);
     if (layout->type == IMCL_U8 || layout->type == IMCL_U16) // ImageJ undoes it only for these
         TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-    TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
-    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1 / layout->spacing[0]);
-    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 1 / layout->spacing[1]);
+    if (image->place.tiff_orientation)
+        TIFFSetField(tiff, TIFFTAG_ORIENTATION, image->place.tiff_orientation);
+    const double dots = is_plain_picture(image) ? image->notes.dots_per_inch : 0;
+    TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, dots > 0 ? RESUNIT_INCH : RESUNIT_NONE);
+    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, dots > 0 ? dots : 1 / layout->spacing[0]);
+    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, dots > 0 ? dots : 1 / layout->spacing[1]);
 }
 
 static bool write_pages(TIFF *tiff, const char *path, const volume *image) {
@@ -76,10 +87,10 @@ static bool write_file(const volume *image, const char *description, stream *fil
     TIFF *tiff = tiff_open(file, mode);
     if (!tiff)
         return false;
+    bool is_written = tiff_write_notes(tiff, file->path, &image->notes);
     if (*description)
         TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description);
-    const bool is_written =
-        tiff_write_notes(tiff, file->path, &image->notes) && write_pages(tiff, file->path, image);
+    is_written = is_written && write_pages(tiff, file->path, image);
     TIFFClose(tiff);
     return is_written;
 }
@@ -108,7 +119,7 @@ bool tiff_write(const volume *image, stream *file, stream *data) {
         if (image->place.to_world.m[axis][3] != 0)
             ADD(text, "%corigin=%.15g\n", "xyz"[axis],
                 (axis < 2 ? 1 : -1) * image -> place.to_world.m[axis][3] / layout->spacing[axis]);
-    return write_file(image, text, file);
+    return write_file(image, is_plain_picture(image) ? "" : text, file);
 }
 
 static const char *ome_unit(const char *unit) {
