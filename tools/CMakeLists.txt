@@ -26,7 +26,8 @@ target_link_libraries(imcl_io PUBLIC imcl imcl_openmp Threads::Threads
 file(GLOB sources CONFIGURE_DEPENDS imcl/*.c)
 add_executable(imcl_command ${sources})
 set_target_properties(imcl_command PROPERTIES OUTPUT_NAME imcl)
-target_link_libraries(imcl_command PRIVATE imcl_io)
+target_include_directories(imcl_command SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
+target_link_libraries(imcl_command PRIVATE imcl_io "${CLBLAST_LIBRARY}")
 
 file(GLOB sources CONFIGURE_DEPENDS cl-bench/cases/*.c)
 add_library(imcl_cases STATIC ${sources})

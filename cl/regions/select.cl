@@ -39,22 +39,6 @@ kernel void number_labels(global const uint *order, global const uint *staying,
         numbers[order[staying[get_global_id(0)]]] = get_global_id(0) + 1;
 }
 
-IMCL_INLINE void write_block(const imcl_image *image, uint3 origin, const OUTPUT voxels[BLOCK]) {
-    typedef IMCL_JOIN(OUTPUT, 4) quad;
-    if (has_whole_quads(image, origin, sizeof(OUTPUT))) {
-#pragma unroll
-        for (int i = 0; i < BLOCK; i += 4)
-            *(global quad *)voxel_of_block(image, origin, i) =
-                (quad)(voxels[i], voxels[i + 1], voxels[i + 2], voxels[i + 3]);
-        return;
-    }
-    FOR_VOXELS (i) {
-        const uint3 at = origin + place_in_block(i);
-        if (is_within(at, size_of(image)))
-            IMCL_PIXEL(OUTPUT, *image, at.x, at.y, at.z) = voxels[i];
-    }
-}
-
 kernel void repaint_labels(global const uint *words, uint capacity, global const uint *numbers,
                            int renumbers, IMCL_IMAGE(input), IMCL_IMAGE(output)) {
     const imcl_image labels = OPEN(input), selected = OPEN(output);

@@ -1,17 +1,15 @@
 // The sums and the range of one label's values in one block, in integers alone.
 //
-// VALUE is the unsigned type as wide as the values', and BITS is that widened to 32 or 64 bits.
 // A value's magnitude is cut into DIGITS digits, whose sums and products cannot overflow. Integers
 // are exact. Floats are rounded to the last digit of the greatest one, which has spare bits: those
 // near it stay exact, so a deviation does not suffer from a large mean.
 #ifndef IMCL_REGIONS_VALUES_CL
 #define IMCL_REGIONS_VALUES_CL
 
+#include "imcl/common/rank.cl"
 #include "imcl/regions/block.cl"
 
 #define DIGIT_BITS 28
-#define VALUE_BITS (8 * (int)sizeof(VALUE))
-#define SIGN ((BITS)VALUE_IS_SIGNED << (VALUE_BITS - 1))
 #define FRACTION_BITS (VALUE_BITS == 64 ? 52 : 23)
 #define SPARE_BITS (DIGITS * DIGIT_BITS - FRACTION_BITS - 1)
 #define INFINITE ((SIGN - 1) >> FRACTION_BITS << FRACTION_BITS)
@@ -34,11 +32,6 @@ IMCL_INLINE int spread_bit(uint bits, int bit) {
 
 IMCL_INLINE int if_negative(BITS value) {
     return VALUE_IS_SIGNED ? spread_bit(value >> (VALUE_BITS - 8), 7) : 0;
-}
-
-// Bits that rise with the value. NaNs lie beyond the infinities.
-IMCL_INLINE BITS rank_of(BITS value) {
-    return VALUE_IS_FLOAT && value & SIGN ? ~value : value ^ SIGN;
 }
 
 IMCL_INLINE uint exponent_of(BITS magnitude) {

@@ -9,6 +9,7 @@
 #ifndef IMCL_H
 #define IMCL_H
 
+#include "imcl/compare.h"
 #include "imcl/context.h"
 #include "imcl/contours.h"
 #include "imcl/convert.h"
@@ -21,6 +22,7 @@
 #include "imcl/label.h"
 #include "imcl/layout.h"
 #include "imcl/lut.h"
+#include "imcl/morphology.h"
 #include "imcl/profile.h"
 #include "imcl/pyramid.h"
 #include "imcl/resample.h"
@@ -28,5 +30,6 @@
 #include "imcl/statistics.h"
 #include "imcl/status.h"
 #include "imcl/table.h"
+#include "imcl/threshold.h"
 
 #endif

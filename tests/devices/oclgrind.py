@@ -55,9 +55,10 @@ OPTIONS += ["--max-errors", "10000000", "--build-options", "-cl-opt-disable -Dal
 RUNS = [
     # Not the Gaussian, whose wide vectors corrupt Oclgrind's own heap.
     ("", "--cpu-shapes --shrink 3000 --filter distance,label,statistics,selection,contours"),
-    ("", "--cpu-shapes --shrink 1500 --filter convert,live,pyramid,lookup,lut,resample"),
+    ("", "--cpu-shapes --shrink 1500 --filter convert,live,pyramid,lookup,lut,resample,threshold"),
     ("", "--shrink 3000 --filter distance,label,statistics,selection,contours,convert"),
     ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
+    ("", "--shrink 1500 --filter threshold,morphology,compare"),
     (
         "--max-wgsize 16 --local-mem-size 8192",
         "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners",

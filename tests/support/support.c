@@ -56,8 +56,12 @@ void skip_gpu_shapes_on_a_cpu(const imcl_context *context) {
     }
 }
 
+bool runs_sweeps(const imcl_context *context) {
+    return imcl_context_device(context)->kind != IMCL_DEVICE_CPU || getenv("IMCL_TEST_SWEEPS");
+}
+
 void skip_sweep_on_a_cpu(const imcl_context *context) {
-    if (imcl_context_device(context)->kind == IMCL_DEVICE_CPU && !getenv("IMCL_TEST_SWEEPS")) {
+    if (!runs_sweeps(context)) {
         print_message("skipping a sweep of types or sizes: set IMCL_TEST_SWEEPS for those\n");
         skip();
     }

@@ -42,6 +42,7 @@ imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes);
 void skip_gpu_shapes_on_a_cpu(const imcl_context *context);
 // For a test that compiles dozens of programs. .ci/devices runs it on every runtime that it has.
 void skip_sweep_on_a_cpu(const imcl_context *context);
+bool runs_sweeps(const imcl_context *context);
 void skip_without_a_large_gpu(const imcl_context *context);
 
 // Zeroed, and never NULL.

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -41,6 +42,13 @@ def run(program, *arguments, code=0, env=None, **options):
     )
     assert done.returncode == code, done.stderr
     return done
+
+
+def run_the_manual(page, heading="# "):
+    """Runs the commands from that heading up to the next."""
+    section = (ROOT / "docs" / page).read_text().split(heading)[1].split("\n## ")[0]
+    script = "".join(re.findall(r"```sh\n(.*?)```", section, re.S))
+    subprocess.run(["bash", "-eo", "pipefail", "-c", f"PATH=$0:$PATH\n{script}", BUILD], check=True)
 
 
 def refused(*arguments, saying, code=1, **options):

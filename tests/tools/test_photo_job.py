@@ -1,7 +1,6 @@
 """A 16-bit bracket goes to a graded picture with its metadata, and video through two pipes."""
 
 import itertools
-import re
 import resource
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ import bracket
 import numpy as np
 import pytest
 import tifffile
-from conftest import BUILD, ROOT, refused, run
+from conftest import BUILD, refused, run, run_the_manual
 from PIL import Image, ImageCms, ImageOps, IptcImagePlugin
 
 ORIENTATION, MAKE, ARTIST, XMP = 274, 271, 315, 700
@@ -150,15 +149,9 @@ def test_bad_video(line, code, saying):
     refused(*VIDEO, *line.split(), code=code, saying=saying)
 
 
-def run_the_manual(section):
-    page = (ROOT / "docs/photos.md").read_text().split(f"## {section}")[1].split("\n## ")[0]
-    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
-    subprocess.run(["bash", "-eo", "pipefail", "-c", f"PATH=$0:$PATH\n{script}", BUILD], check=True)
-
-
 def test_the_manuals_bracket():
     bracket.draw()
-    run_the_manual("A bracket")
+    run_the_manual("photos.md", "## A bracket")
     fused, plain = (tifffile.imread(name) / 65535 for name in ("fused.tif", "plain.tif"))
     assert np.abs(fused - plain ** (0.85, 1, 1.15)).max() < 0.01
     assert (plain == 1).mean() < 0.5 * (tifffile.imread("middle.tif") == 65535).mean()
@@ -172,7 +165,7 @@ def test_the_manuals_video():
 
     Path("look.cube").rename("warm.cube")
     ffmpeg("-f lavfi -i testsrc=d=0.16:s=1280x720 -f lavfi -i sine=d=0.16 -c:v ffv1 clip.mkv")
-    run_the_manual("Video")
+    run_the_manual("photos.md", "## Video")
     before, after = (
         np.frombuffer(ffmpeg(f"-i {name} -f rawvideo -pix_fmt rgb48le -"), "<u2").reshape(4, -1, 3)
         for name in ("clip.mkv", "graded.mkv")

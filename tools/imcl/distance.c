@@ -35,20 +35,13 @@ static bool parse(int argc, char **argv, request *asked) {
            FAIL("distance needs an output: -o FILE");
 }
 
-static bool make_result(verb_job *job, imcl_type type, int channels, volume *result,
-                        imcl_image **image) {
-    return volume_create_like(&job->input, type, channels, result) &&
-           job_image(job, &result->layout, result->pixels, image);
-}
-
 static bool transform(request *asked) {
     verb_job *job = &asked->job;
     imcl_image *distances = NULL, *sites = NULL;
     if ((asked->output || asked->preview) &&
-        !make_result(job, IMCL_F32, 1, &asked->distances, &distances))
+        !job_result(job, IMCL_F32, 1, &asked->distances, &distances))
         return false;
-    if (asked->nearest &&
-        !make_result(job, IMCL_I32, job->input.layout.axes, &asked->sites, &sites))
+    if (asked->nearest && !job_result(job, IMCL_I32, job->input.layout.axes, &asked->sites, &sites))
         return false;
     asked->sites.channel_kind = CHANNELS_VECTOR;
     return succeeded(imcl_distance(job->source, distances, sites, &asked->params)) &&

@@ -97,8 +97,7 @@ static bool load(request *asked) {
 static bool filter(request *asked) {
     verb_job *job = &asked->job;
     imcl_image *mask = NULL, *result = NULL;
-    if (!volume_create_like(&job->input, IMCL_F32, 1, &asked->result) ||
-        !job_image(job, &asked->result.layout, asked->result.pixels, &result))
+    if (!job_result(job, IMCL_F32, 1, &asked->result, &result))
         return false;
     if (asked->mask_path) {
         if (!job_image(job, &asked->mask.layout, asked->mask.pixels, &mask))

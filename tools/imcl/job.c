@@ -16,6 +16,21 @@ bool parse_index(const char *option, const char *text, int64_t *index) {
     return true;
 }
 
+bool parse_amount(const char *option, const char *text, double *amount) {
+    return (parse_numbers(text, ',', amount, 1) && *amount >= 0) ||
+           FAIL("--%s needs a number from 0 up, such as 2.5, not \"%s\"", option, text);
+}
+
+bool parse_connectivity(const char *text, int *connectivity) {
+    static const int choices[] = {2, 4, 8, 6, 18, 26};
+    double number = 0;
+    for (size_t i = 0; text && i < COUNT(choices); i++)
+        if (parse_numbers(text, ',', &number, 1) && number == choices[i])
+            *connectivity = choices[i];
+    return !text || *connectivity ||
+           FAIL("--connectivity needs 4 or 8 in 2D, or 6, 18 or 26 in 3D, not \"%s\"", text);
+}
+
 bool parse_type(const char *text, imcl_type *type) {
     for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
         if (!strcasecmp(text, imcl_type_name(*type)))
@@ -139,6 +154,11 @@ bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_imag
                                           : imcl_image_create(job->context, layout, slot));
     *image = *slot;
     return is_made;
+}
+
+bool job_result(verb_job *job, imcl_type type, int channels, volume *result, imcl_image **image) {
+    return volume_create_like(&job->input, type, channels, result) &&
+           job_image(job, &result->layout, result->pixels, image);
 }
 
 bool job_report(const verb_job *job) {

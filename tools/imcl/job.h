@@ -44,6 +44,10 @@ typedef struct verb_job {
 
 // Without `text` it gives EVERY_INDEX.
 bool parse_index(const char *option, const char *text, int64_t *index);
+// A number from 0 up, for an option that was given.
+bool parse_amount(const char *option, const char *text, double *amount);
+// Without `text` it gives 0.
+bool parse_connectivity(const char *text, int *connectivity);
 bool parse_type(const char *text, imcl_type *type);
 bool parse_spacing(const char *option, const char *text, double spacing[3], int *count);
 
@@ -77,6 +81,9 @@ bool job_read_beside(const verb_job *job, const char *path, const char *option, 
 
 // An image that the job releases: around `pixels` or, without them, on the device.
 bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_image **image);
+
+// A volume that overlays the input, and an image around it.
+bool job_result(verb_job *job, imcl_type type, int channels, volume *result, imcl_image **image);
 
 // Prints the device and the time since the start, if asked to.
 bool job_report(const verb_job *job);

@@ -20,6 +20,8 @@ typedef struct request {
     imcl_label_params params;
     imcl_selection_params selection;
     bool selects;
+    const char *keeps_labels;
+    double min_volume;
     int64_t values_channel;
 
     volume values, labels;
@@ -38,24 +40,18 @@ static bool parse_count(const char *option, const char *text, double least, uint
     return true;
 }
 
-static bool parse_connectivity(const char *text, int *connectivity) {
-    static const int choices[] = {2, 4, 8, 6, 18, 26};
-    double number = 0;
-    for (size_t i = 0; text && i < COUNT(choices); i++)
-        if (parse_numbers(text, ',', &number, 1) && number == choices[i])
-            *connectivity = choices[i];
-    return !text || *connectivity ||
-           FAIL("--connectivity needs 4 or 8 in 2D, or 6, 18 or 26 in 3D, not \"%s\"", text);
-}
-
 static bool parse(int argc, char **argv, request *asked) {
     const char *connectivity = NULL, *by_value = NULL, *least = NULL, *most = NULL, *edge = NULL,
-               *largest = NULL, *channel = NULL;
+               *largest = NULL, *channel = NULL, *volume_text = NULL;
     const cli_option options[] = {
         {"output", 'o', "FILE", "the labels, in i32", &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the labels", &asked->preview},
         {"connectivity", 0, "N", "4 (the default) or 8 in 2D; 6, 18 or 26 in 3D", &connectivity},
         {"by-value", 0, NULL, "keep touching regions of different value apart", &by_value},
+        {"keep-labels", 0, NULL, "the input is labels already, whose numbers stay",
+         &asked->keeps_labels},
+        {"min-volume", 0, "V", "drop the components under V, in the spacing's units cubed",
+         &volume_text},
         {"min-size", 0, "N", "drop the components of fewer than N voxels", &least},
         {"max-size", 0, "N", "drop those of more than N voxels", &most},
         {"drop-edge", 0, NULL, "drop those that touch the image's edge", &edge},
@@ -76,6 +72,7 @@ static bool parse(int argc, char **argv, request *asked) {
     if (!job_parse(&asked->job, "label", argc, argv, usage, options) ||
         !parse_index("values-channel", channel, &asked->values_channel) ||
         !parse_connectivity(connectivity, &asked->params.connectivity) ||
+        (volume_text && !parse_amount("min-volume", volume_text, &asked->min_volume)) ||
         !parse_count("min-size", least, 0, &selection->min_voxels) ||
         !parse_count("max-size", most, fmax((double)selection->min_voxels, 1),
                      &selection->max_voxels) ||
@@ -83,7 +80,10 @@ static bool parse(int argc, char **argv, request *asked) {
         return false;
     asked->params.by_value = by_value != NULL;
     selection->drop_edge = edge != NULL;
-    asked->selects = least || most || edge || largest;
+    selection->renumber = !asked->keeps_labels;
+    asked->selects = least || most || edge || largest || volume_text || asked->keeps_labels;
+    if (asked->keeps_labels && (connectivity || by_value || asked->job.threshold_text))
+        return FAIL("--keep-labels does not go with --connectivity, --by-value or --threshold");
     if (channel && !asked->values_path)
         asked->values_path = asked->job.path;
     return asked->stats || !asked->values_path || FAIL("--values needs --stats FILE.csv");
@@ -91,7 +91,17 @@ static bool parse(int argc, char **argv, request *asked) {
 
 static bool load(request *asked) {
     verb_job *job = &asked->job;
-    if (!job_read(job, asked->stats != NULL))
+    if (!job_read(job, asked->stats || asked->min_volume > 0))
+        return false;
+    // A spacing that was stored as a float must not drop a component of just that volume.
+    double voxels = asked->min_volume * (1 - 1e-6);
+    for (int axis = 0; axis < job->input.layout.axes; axis++)
+        voxels /= job->input.layout.spacing[axis];
+    asked->selection.min_voxels =
+        (uint64_t)fmin(fmax(ceil(voxels), (double)asked->selection.min_voxels), 0x1p63);
+    if (asked->keeps_labels &&
+        (job->input.layout.type >= IMCL_F32 || volume_is_scaled(&job->input)) &&
+        !volume_change_type(job->path, &job->input, IMCL_I32, EXACTLY))
         return false;
     if ((asked->contour_paths[0] || asked->contour_paths[1]) && job->input.layout.size[2] > 1)
         return FAIL("--corners and --boundary need a 2D image in x and y, and %s has %" PRId64
@@ -121,11 +131,14 @@ static bool describe(request *asked, imcl_image *labels) {
 static bool label(request *asked) {
     verb_job *job = &asked->job;
     const imcl_layout *grid = &job->input.layout;
-    const imcl_type type = imcl_layout_pixels(grid) <= INT32_MAX ? IMCL_I32 : IMCL_U32;
+    const imcl_type numbering = imcl_layout_pixels(grid) <= INT32_MAX ? IMCL_I32 : IMCL_U32;
+    const imcl_type type = asked->keeps_labels ? grid->type : numbering;
     const imcl_layout layout = imcl_layout_like(grid, type, 1);
     imcl_image *labels = NULL;
     if (!job_image(job, &layout, NULL, &labels) ||
-        !succeeded(imcl_label(job->source, labels, &asked->count, &asked->params)))
+        !succeeded(asked->keeps_labels
+                       ? imcl_convert(job->source, labels)
+                       : imcl_label(job->source, labels, &asked->count, &asked->params)))
         return false;
     if (asked->selects &&
         !succeeded(imcl_select_labels(labels, labels, &asked->count, &asked->selection)))

@@ -3,27 +3,32 @@
 #include "common/report.h"
 #include "verbs.h"
 
+#include <stdio.h>
 #include <string.h>
-
-static const char usage[] = "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n"
-                            "\n"
-                            "Verbs (see imcl VERB --help):\n"
-                            "  convert     write an image in another format or type\n"
-                            "  devices     list the OpenCL devices\n"
-                            "  distance    the exact Euclidean distance transform\n"
-                            "  fuse        exposure fusion of a bracket of pictures\n"
-                            "  gaussian    Gaussian smoothing and derivatives\n"
-                            "  info        print an image's size, type and place in space\n"
-                            "  label       connected components, their statistics and contours\n"
-                            "  lut         apply a colour LUT to a picture\n"
-                            "  resample    change a volume's voxel size\n";
 
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} verbs[] = {{"convert", run_convert}, {"devices", run_devices},   {"distance", run_distance},
-             {"fuse", run_fuse},       {"gaussian", run_gaussian}, {"info", run_info},
-             {"label", run_label},     {"lut", run_lut},           {"resample", run_resample}};
+    const char *purpose;
+} verbs[] = {
+    {"close", run_close, "fill a mask's narrow gaps"},
+    {"compare", run_compare, "score two masks, or two grey images"},
+    {"convert", run_convert, "write an image in another format or type"},
+    {"devices", run_devices, "list the OpenCL devices"},
+    {"dilate", run_dilate, "add a margin to a mask"},
+    {"distance", run_distance, "the exact Euclidean distance transform"},
+    {"erode", run_erode, "take a margin off a mask"},
+    {"fill", run_fill, "fill a mask's holes"},
+    {"fuse", run_fuse, "exposure fusion of a bracket of pictures"},
+    {"gaussian", run_gaussian, "Gaussian smoothing and derivatives"},
+    {"grow", run_grow, "grow labels up to a distance"},
+    {"info", run_info, "print an image's size, type and place in space"},
+    {"label", run_label, "connected components, their statistics and contours"},
+    {"lut", run_lut, "apply a colour LUT to a picture or to raw video"},
+    {"open", run_open, "remove a mask's thin parts"},
+    {"resample", run_resample, "change a volume's voxel size"},
+    {"threshold", run_threshold, "make a mask by a range of values, or by Otsu's method"},
+};
 
 int main(int argc, char **argv) {
     // --device, which every verb takes, may come before the verb.
@@ -41,6 +46,11 @@ int main(int argc, char **argv) {
         report("unknown verb \"%s\"; see imcl --help", argv[at]);
         return EXIT_USAGE;
     }
+    char usage[2048] =
+        "Usage: imcl VERB INPUT... -o OUTPUT [OPTION]...\n\nVerbs (see imcl VERB --help):\n";
+    for (size_t i = 0; i < COUNT(verbs); i++)
+        snprintf(usage + strlen(usage), sizeof usage - strlen(usage), "  %-12s%s\n", verbs[i].name,
+                 verbs[i].purpose);
     const char *device = NULL;
     const cli_option options[] = {DEVICE_OPTION(&device), {0}};
     parse_options(argc, argv, usage, options);

@@ -38,7 +38,9 @@ static void paint_slice(const volume *image, size_t first, size_t count, png_byt
     const float largest = largest_magnitude(image, first, count);
     for (size_t i = 0; i < count; i++) {
         if (image->has_labels)
-            paint_label((uint32_t)volume_stored_at(image, (int64_t)(first + i)), rgb + 3 * i);
+            paint_label(
+                (uint32_t)fmodl(fabsl(volume_stored_at(image, (int64_t)(first + i))), 0x1p32L),
+                rgb + 3 * i);
         else
             paint(value_at(image, first + i) / largest, rgb + 3 * i);
     }

@@ -19,6 +19,7 @@ import distance
 import fusion
 import gaussian
 import label
+import masks
 import numpy as np
 import regions
 import table
@@ -36,6 +37,10 @@ PEERS = {
     "lookup": table.LOOKUP_PEERS,
     "lut": table.LUT_PEERS,
     "resample": table.RESAMPLE_PEERS,
+    "convert": [],
+    "threshold": masks.peers_of(masks.threshold),
+    "morphology": masks.peers_of(masks.morphology),
+    "compare": masks.peers_of(masks.compare),
 }
 
 

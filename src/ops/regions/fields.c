@@ -1,4 +1,5 @@
 #include "ops/regions/fields.h"
+#include "ops/rank.h"
 #include "ops/tuning.h"
 #include "runtime/layout.h"
 
@@ -69,8 +70,5 @@ void imcl_define_fields(imcl_defines *defines, const imcl_fields *fields) {
     imcl_define(defines, "DIGITS", fields->digits);
     imcl_define_axes(defines, fields->axes);
     imcl_define_type(defines, "KEY", imcl_type_bits(fields->key));
-    imcl_define_type(defines, "VALUE", imcl_type_bits(fields->value));
-    imcl_define_type(defines, "BITS", imcl_type_bits(imcl_type_widened(fields->value)));
-    imcl_define(defines, "VALUE_IS_SIGNED", imcl_type_is_signed(fields->value));
-    imcl_define(defines, "VALUE_IS_FLOAT", imcl_type_is_float(fields->value));
+    imcl_define_ranks(defines, fields->value);
 }

@@ -1,4 +1,5 @@
 // Reads the records that cl/regions/report.cl writes.
+#include "ops/rank.h"
 #include "ops/regions/fields.h"
 #include "runtime/layout.h"
 
@@ -34,21 +35,11 @@ static void decode_shape(const imcl_fields *fields, const uint32_t *row, imcl_re
     }
 }
 
-// Undoes rank_of in cl/regions/values.cl.
 static double value_of_rank(imcl_type type, uint64_t rank, imcl_int128 *exact) {
-    const uint64_t sign =
-        imcl_type_is_signed(type) ? imcl_type_max(imcl_type_bits(type)) / 2 + 1 : 0;
-    if (!imcl_type_is_float(type)) {
-        *exact = (imcl_int128){rank - sign, rank < sign ? -1 : 0};
-        return rank < sign ? -(double)(sign - rank) : (double)(rank - sign);
-    }
-    const uint64_t bits = rank & sign ? rank ^ sign : ~rank;
-    const uint32_t low_bits = (uint32_t)bits;
-    double wide = 0;
-    float narrow = 0;
-    memcpy(&wide, &bits, sizeof wide);
-    memcpy(&narrow, &low_bits, sizeof narrow);
-    return type == IMCL_F64 ? wide : narrow;
+    const uint64_t zero = imcl_rank_of(type, 0);
+    if (!imcl_type_is_float(type))
+        *exact = (imcl_int128){rank - zero, rank < zero ? -1 : 0};
+    return imcl_value_of_rank(type, rank);
 }
 
 static void decode_range(const imcl_fields *fields, const uint32_t *range, imcl_region *region) {

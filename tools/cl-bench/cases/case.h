@@ -33,6 +33,7 @@ typedef struct workload {
 
     // What the latest run gave back on the host.
     uint64_t count;
+    imcl_mask_scores scores;
     imcl_statistics *statistics;
     imcl_contours *contours;
 } workload;
@@ -91,6 +92,7 @@ imcl_layout scene_frame(const workload *work);
 
 extern const operation convert_operation, distance_operation, label_operation, statistics_operation,
     selection_operation, contours_operation, gaussian_operation, fusion_operation,
-    pyramid_operation, lookup_operation, lut_operation, resample_operation;
+    pyramid_operation, lookup_operation, lut_operation, resample_operation, threshold_operation,
+    morphology_operation, compare_operation;
 
 #endif

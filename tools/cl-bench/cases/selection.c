@@ -9,9 +9,10 @@
 enum { MAX_BYTES_PER_VOXEL = 32, SMALL_DEVICE_VOXELS = 1 << 24 };
 
 static const operation *const operations[] = {
-    &distance_operation, &label_operation,    &statistics_operation, &selection_operation,
-    &contours_operation, &gaussian_operation, &fusion_operation,     &pyramid_operation,
-    &lookup_operation,   &lut_operation,      &resample_operation,   &convert_operation};
+    &distance_operation,  &label_operation,      &statistics_operation, &selection_operation,
+    &contours_operation,  &gaussian_operation,   &fusion_operation,     &pyramid_operation,
+    &lookup_operation,    &lut_operation,        &resample_operation,   &convert_operation,
+    &threshold_operation, &morphology_operation, &compare_operation};
 
 bool passes_filter(const char *name, const char *filter) {
     if (!filter)

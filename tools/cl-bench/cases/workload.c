@@ -83,6 +83,8 @@ uint64_t workload_digest(const workload *work) {
     uint64_t digest = work->count;
     for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++)
         digest_bytes(&digest, work->guarded_bytes[i] + GUARD_BYTES, bytes_of(work->outputs[i]));
+    if (work->scores.voxels[0])
+        digest_bytes(&digest, &work->scores, sizeof work->scores);
     for (size_t i = 0; work->statistics && i < imcl_statistics_count(work->statistics); i++) {
         const imcl_region region = imcl_statistics_at(work->statistics, i);
         digest_bytes(&digest, &region, sizeof region);

@@ -1,0 +1,17 @@
+// Values of any type are compared as integers, so that none needs fp64: see src/ops/rank.h.
+//
+// VALUE is the unsigned type as wide as the values', and BITS is that widened to 32 or 64 bits.
+#ifndef IMCL_COMMON_RANK_CL
+#define IMCL_COMMON_RANK_CL
+
+#include "imcl/common/image.cl"
+
+#define VALUE_BITS (8 * (int)sizeof(VALUE))
+#define SIGN ((BITS)VALUE_IS_SIGNED << (VALUE_BITS - 1))
+
+// Bits that rise with the value. NaNs lie beyond the infinities.
+IMCL_INLINE BITS rank_of(BITS value) {
+    return VALUE_IS_FLOAT && value & SIGN ? ~value : value ^ SIGN;
+}
+
+#endif

@@ -1,0 +1,111 @@
+// A ball's dilation is a threshold of the distance to the mask.
+#include "imcl/morphology.h"
+#include "imcl/distance.h"
+#include "imcl/threshold.h"
+#include "ops/detach.h"
+#include "ops/masks/masks.h"
+
+#include <float.h>
+
+typedef struct ball_job {
+    imcl_image *input, *squares, *between, *sites;
+    double reach; // the greatest squared distance within the ball
+} ball_job;
+
+// The slack covers the distances' rounding, and spacings that were stored as floats.
+static imcl_status find_reach(const char *operation, const char *name, double radius,
+                              ball_job *job) {
+    if (!(radius >= 0))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %g; it must be 0 or more", operation, name,
+                         radius);
+    job->reach = fmin(radius * radius * (1 + 2e-6), FLT_MAX);
+    return IMCL_OK;
+}
+
+static imcl_status sweep_ball(const ball_job *job, imcl_image *mask, bool dilates,
+                              imcl_image *result) {
+    const imcl_distance_params to_sites = {sizeof to_sites, .invert = dilates, .squared = true};
+    const imcl_threshold_params within = {sizeof within, 0, job->reach, false};
+    const imcl_threshold_params beyond = {sizeof beyond, job->reach, HUGE_VAL, true};
+    IMCL_TRY(imcl_distance(mask, job->squares, NULL, &to_sites));
+    return imcl_threshold(job->squares, result, dilates ? &within : &beyond);
+}
+
+static imcl_status run_morphology(ball_job *job, imcl_image *result,
+                                  const imcl_morphology_params *params) {
+    const imcl_morphology_kind kind = params->kind;
+    IMCL_TRY(imcl_check_mask_input("morphology", job->input, 35));
+    IMCL_TRY(imcl_check_mask_output("morphology", result, job->input));
+    IMCL_TRY(find_reach("morphology", "radius", params->radius, job));
+    if ((unsigned)kind > IMCL_CLOSING)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "morphology: kind is %d, which is unknown",
+                         (int)kind);
+    IMCL_TRY(imcl_borrow_like(job->input, IMCL_F32, 1, &job->squares));
+    if (kind == IMCL_DILATION || kind == IMCL_EROSION)
+        return sweep_ball(job, job->input, kind == IMCL_DILATION, result);
+    IMCL_TRY(imcl_borrow_like(job->input, IMCL_U8, 1, &job->between));
+    IMCL_TRY(sweep_ball(job, job->input, kind == IMCL_CLOSING, job->between));
+    return sweep_ball(job, job->between, kind == IMCL_OPENING, result);
+}
+
+static imcl_status end_call(const ball_job *job, imcl_status status) {
+    imcl_image_release(job->squares);
+    imcl_image_release(job->between);
+    imcl_image_release(job->sites);
+    return imcl_call_end(imcl_image_context(job->input), status);
+}
+
+imcl_status imcl_morphology(imcl_image *mask, imcl_image *result,
+                            const imcl_morphology_params *params) {
+    IMCL_REQUIRE("morphology", mask);
+    IMCL_REQUIRE("morphology", result);
+    imcl_morphology_params own = IMCL_MORPHOLOGY_DEFAULTS;
+    IMCL_TRY(imcl_params_merge("morphology", params, &own));
+    ball_job job = {.input = mask};
+    imcl_call_begin(imcl_image_context(mask), IMCL_CALL_RUN);
+    return end_call(&job, run_morphology(&job, result, &own));
+}
+
+static imcl_status take_nearest(const void *state, imcl_image *grown) {
+    const ball_job *job = state;
+    const int64_t voxels = imcl_layout_pixels(&grown->layout);
+    imcl_defines defines = {""};
+    imcl_define_type(&defines, "LABEL", imcl_type_bits(grown->layout.type));
+    imcl_define_type(&defines, "SITE", job->sites->layout.type);
+    imcl_define_index(&defines, voxels);
+    const imcl_kernel kernel = {"#include \"imcl/masks/grow.cl\"", defines.text, "take_nearest"};
+    const imcl_arg args[] = {imcl_arg_image(job->input, IMCL_READ),
+                             imcl_arg_image(job->squares, IMCL_READ),
+                             imcl_arg_image(job->sites, IMCL_READ), imcl_arg_f32((float)job->reach),
+                             imcl_arg_image(grown, IMCL_DISCARD)};
+    return imcl_launch_items(imcl_image_context(grown), &kernel, voxels, args, IMCL_COUNT(args));
+}
+
+static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_growth_params *params) {
+    const imcl_layout *layout = &job->input->layout;
+    IMCL_TRY(imcl_check_mask_input("growth", job->input, 35));
+    IMCL_TRY(imcl_check_output("growth", "output", grown, job->input, 1));
+    IMCL_TRY(find_reach("growth", "distance", params->distance, job));
+    if (grown->layout.type != layout->type)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "growth: output is %s; it must be %s, as input is",
+                         imcl_type_name(grown->layout.type), imcl_type_name(layout->type));
+    const bool is_small =
+        imcl_max(layout->size[0], imcl_max(layout->size[1], layout->size[2])) <= INT16_MAX;
+    const imcl_distance_params to_labels = {sizeof to_labels, .invert = true, .squared = true};
+    IMCL_TRY(imcl_borrow_like(job->input, IMCL_F32, 1, &job->squares));
+    IMCL_TRY(
+        imcl_borrow_like(job->input, is_small ? IMCL_I16 : IMCL_I32, layout->axes, &job->sites));
+    IMCL_TRY(imcl_distance(job->input, job->squares, job->sites, &to_labels));
+    return imcl_write_apart(imcl_images_overlap(job->input, grown), grown, take_nearest, job);
+}
+
+imcl_status imcl_grow_labels(imcl_image *labels, imcl_image *grown,
+                             const imcl_growth_params *params) {
+    IMCL_REQUIRE("growth", labels);
+    IMCL_REQUIRE("growth", grown);
+    imcl_growth_params own = IMCL_GROWTH_DEFAULTS;
+    IMCL_TRY(imcl_params_merge("growth", params, &own));
+    ball_job job = {.input = labels};
+    imcl_call_begin(imcl_image_context(labels), IMCL_CALL_RUN);
+    return end_call(&job, run_growth(&job, grown, &own));
+}

@@ -1,0 +1,81 @@
+#include "imcl/threshold.h"
+#include "ops/masks/masks.h"
+#include "ops/rank.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { FLOAT_BINS = 256, MOST_BINS = 1 << 16 };
+
+// The last bin of the darker class, where the variance between the classes is greatest.
+static uint32_t best_cut(const uint32_t *counts, uint32_t bins) {
+    double all = 0, all_sum = 0, dark = 0, dark_sum = 0, greatest = 0;
+    uint32_t best = 0;
+    for (uint32_t bin = 0; bin < bins; bin++) {
+        all += counts[bin];
+        all_sum += (double)counts[bin] * bin;
+    }
+    for (uint32_t bin = 0; bin < bins; bin++) {
+        dark += counts[bin];
+        dark_sum += (double)counts[bin] * bin;
+        if (dark == 0 || dark == all)
+            continue;
+        const double apart = dark_sum / dark - (all_sum - dark_sum) / (all - dark);
+        const double variance = dark * (all - dark) * apart * apart;
+        best = variance > greatest ? bin : best;
+        greatest = fmax(variance, greatest);
+    }
+    return best;
+}
+
+static imcl_status cut_histogram(const imcl_counted *counted, double *threshold) {
+    const imcl_type type = counted->values->layout.type;
+    const uint32_t span = counted->highest - counted->lowest;
+    int shift = 0;
+    while (span >> shift >= MOST_BINS)
+        shift++;
+    const uint32_t bins = type == IMCL_F32 ? FLOAT_BINS : (span >> shift) + 1;
+    uint32_t *counts = calloc(bins, sizeof *counts);
+    if (!counts)
+        return IMCL_FAIL_HOST_MEMORY(bins * sizeof *counts);
+    const imcl_status status =
+        imcl_count_bins(counted, type == IMCL_F32 ? -1 : shift, bins, counts);
+    const double cut = best_cut(counts, bins), least = imcl_value_of_rank(type, counted->lowest);
+    free(counts);
+    if (status == IMCL_OK && type == IMCL_F32)
+        *threshold =
+            least + (cut + 0.5) * (imcl_value_of_rank(type, counted->highest) - least) / bins;
+    else if (status == IMCL_OK)
+        *threshold = least + ldexp(cut + 1, shift) - 1;
+    return status;
+}
+
+static imcl_status run(imcl_image *input, double *threshold) {
+    const imcl_type type = input->layout.type;
+    IMCL_TRY(imcl_check_mask_input("otsu", input, 32));
+    if (imcl_type_size(type) > sizeof(uint32_t))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "otsu: input is %s; convert it to a type of up to 32 bits",
+                         imcl_type_name(type));
+    imcl_counted counted = {input, .highest = (uint32_t)imcl_type_max(imcl_type_bits(type))};
+    if (type == IMCL_F32) {
+        counted.lowest = (uint32_t)imcl_rank_of(type, -FLT_MAX);
+        counted.highest = (uint32_t)imcl_rank_of(type, FLT_MAX);
+    }
+    imcl_counted present = counted;
+    IMCL_TRY(imcl_narrow_to_present(&present));
+    if (imcl_image_context(input)->prepare_depth)
+        return cut_histogram(&counted, threshold);
+    if (present.lowest <= present.highest)
+        return cut_histogram(&present, threshold);
+    *threshold = NAN;
+    return IMCL_OK;
+}
+
+imcl_status imcl_otsu(imcl_image *input, double *threshold) {
+    IMCL_REQUIRE("otsu", input);
+    IMCL_REQUIRE("otsu", threshold);
+    imcl_context *context = imcl_image_context(input);
+    imcl_call_begin(context, IMCL_CALL_RUN);
+    return imcl_call_end(context, run(input, threshold));
+}
