@@ -13,8 +13,9 @@ typedef struct trial {
 
 // The sizes stay within a few classes, to spare the compiler.
 static trial begin_trial(imcl_context *context, int round, uint64_t *seed) {
-    trial made = {
-        .grid = round % 3 ? imcl_layout_3d(IMCL_U8, 33 + (int64_t)random_below(seed, 16), 21, 18)
+    trial made = {.grid =
+                      round % 3 || !runs_sweeps(context)
+                          ? imcl_layout_3d(IMCL_U8, 33 + (int64_t)random_below(seed, 16), 21, 18)
                           : imcl_layout_3d(IMCL_U8, 40, 1, 30)};
     if (round % 3 == 1 && runs_sweeps(context))
         memcpy(made.grid.spacing, (const double[]){0.7, 0.7, 2.1}, sizeof made.grid.spacing);

@@ -72,7 +72,10 @@ def test_grown_labels_keep_their_numbers_and_are_measured():
 def test_thresholds():
     values = (VALUES * 400 + 100).clip(0, 255).astype("u1")
     cuts = range(values.min(), values.max())
-    within = [sum(side.var() * side.size for side in (values[values <= t], values[values > t])) for t in cuts]
+    within = [
+        sum(side.var() * side.size for side in (values[values <= t], values[values > t]))
+        for t in cuts
+    ]
     wanted = cuts[np.argmin(within)]
     for line, mask in [
         ("--otsu", values > wanted),
@@ -89,7 +92,9 @@ def test_masks_are_scored_in_physical_units():
     np.save("a.npy", MASK * 3 + ~MASK)
     np.save("b.npy", np.asfortranarray((VALUES > 0.08) * 3.0))
     line = ["imcl", "compare", "a.npy", "b.npy", "--spacing", "0.5,1,2", "--label"]
-    assert scores_in(run(*line, 3).stdout) == pytest.approx(scores_of(MASK, VALUES > 0.08, SPACING), 2e-6)
+    assert scores_in(run(*line, 3).stdout) == pytest.approx(
+        scores_of(MASK, VALUES > 0.08, SPACING), 2e-6
+    )
     assert list(scores_in(run(*line, 1).stdout).values()) == [0, 0, np.inf, np.inf, np.inf]
     assert list(scores_in(run(*line, 9).stdout).values()) == [0, 1, 0, 0, 0]
 
@@ -105,7 +110,9 @@ def test_greys_are_scored_without_losing_digits():
         "largest difference": 19,
         "correlation": np.corrcoef(first.ravel() - 10**12, second.ravel() - 10**12)[0, 1],
     }
-    assert scores_in(run("imcl", "compare", "a.npy", "b.npy", "--grey").stdout) == pytest.approx(wanted, 1e-5)
+    assert scores_in(run("imcl", "compare", "a.npy", "b.npy", "--grey").stdout) == pytest.approx(
+        wanted, 1e-5
+    )
 
 
 @pytest.mark.parametrize(
@@ -140,4 +147,6 @@ def test_the_manuals_segmentation():
     assert np.array_equal(nib.load("margin.nii.gz").affine, scan.affine)
     row = np.genfromtxt("margin.csv", delimiter=",", names=True)
     assert np.allclose((row["size"], row["mean"]), (27 * margin.sum(), values[margin].mean()))
-    assert scores_in(Path("scores.txt").read_text()) == pytest.approx(scores_of(clean, values > 0, spacing), 2e-6)
+    assert scores_in(Path("scores.txt").read_text()) == pytest.approx(
+        scores_of(clean, values > 0, spacing), 2e-6
+    )

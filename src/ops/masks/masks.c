@@ -42,9 +42,9 @@ imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channe
     return imcl_scratch_image(imcl_image_context(model), &layout, image);
 }
 
-imcl_status imcl_mark_background(imcl_image *mask, imcl_image *background) {
+imcl_status imcl_mark_background(imcl_image *input, imcl_image *background) {
     const imcl_threshold_params zero = {sizeof zero, 0, 0, false};
-    return imcl_threshold(mask, background, &zero);
+    return imcl_threshold(input, background, &zero);
 }
 
 imcl_status imcl_combine_masks(const char *name, const imcl_arg *args, size_t arg_count) {

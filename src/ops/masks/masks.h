@@ -20,8 +20,8 @@ imcl_defines imcl_block_defines(const imcl_image *image);
 imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channels,
                              imcl_image **image);
 
-// Gives u8 `background` 1 where `mask` is zero.
-imcl_status imcl_mark_background(imcl_image *mask, imcl_image *background);
+// Gives u8 `background` 1 where `input` is zero.
+imcl_status imcl_mark_background(imcl_image *input, imcl_image *background);
 // Launches a kernel of cl/masks/combine.cl, whose first argument is an image.
 imcl_status imcl_combine_masks(const char *name, const imcl_arg *args, size_t arg_count);
 

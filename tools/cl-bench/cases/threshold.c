@@ -19,7 +19,7 @@ static bool make_input(const bench_case *spec, const imcl_layout *grid, volume *
     uint16_t *values = input->pixels;
 #pragma omp parallel for
     for (int64_t i = 0; i < imcl_layout_pixels(grid); i++)
-        values[i] = (uint16_t)((random_at(i / 50, 1) < 0.33F ? 3000 : 400) *
+        values[i] = (uint16_t)((random_at(i / 50, 1) < 0.33F ? 3000.0F : 400.0F) *
                                (random_at(i, 2) + random_at(i, 3) + 0.25F));
     return true;
 }
