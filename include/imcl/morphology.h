@@ -26,7 +26,8 @@ typedef struct imcl_morphology_params {
 // mask    one channel of any type, whose non-zero voxels count
 // result  one channel of u8, which gets 0 and 1; it may overlap the mask
 //
-// The limits are those of imcl_distance.
+// The limits are those of imcl_distance, and that no voxel is within a radius from more than 1e19
+// away.
 IMCL_API imcl_status imcl_morphology(imcl_image *mask, imcl_image *result,
                                      const imcl_morphology_params *params);
 

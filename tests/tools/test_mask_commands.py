@@ -99,6 +99,28 @@ def test_masks_are_scored_in_physical_units():
     assert list(scores_in(run(*line, 9).stdout).values()) == [0, 1, 0, 0, 0]
 
 
+def test_both_files_have_a_say_in_the_spacing():
+    np.save("a.npy", MASK)
+    np.save("b.npy", VALUES > 0.08)
+    run("imcl", "convert", "b.npy", "--spacing", "0.5,1,2", "-o", "b.nrrd")
+    wanted = pytest.approx(scores_of(MASK, VALUES > 0.08, SPACING), 2e-6)
+    assert scores_in(run("imcl", "compare", "a.npy", "b.nrrd").stdout) == wanted
+    run("imcl", "convert", "a.npy", "--spacing", 3, "-o", "a.tif")
+    refused("compare", "a.tif", "b.nrrd", saying="differ in voxel size")
+
+
+def test_wide_and_scaled_values_are_cut_where_they_should_be():
+    for far in 1.7e9 + 40 * MASK + VALUES, 2**40 + 40 * MASK:
+        got, printed = result_of(far, "threshold --otsu")
+        assert np.array_equal(got, MASK)
+        assert np.array_equal(far > float(printed), MASK)
+    steps = nib.Nifti1Image(np.arange(6, dtype="i2"), np.eye(4))
+    steps.header.set_slope_inter(0.1, 0)
+    steps.to_filename("in.nii")
+    run("imcl", "threshold", "in.nii", "--range", "0.1,0.3", "-o", "out.npy")
+    assert list(np.load("out.npy")) == [0, 1, 1, 1, 0, 0]
+
+
 def test_greys_are_scored_without_losing_digits():
     random = np.random.default_rng(2)
     first = 10**12 + random.integers(0, 50, (1100, 1000))

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char usage[] = "Usage: imcl compare FIRST SECOND [OPTION]...\n"
                             "Prints Dice and the surface distances of two masks, or how two grey "
@@ -39,11 +40,43 @@ static bool parse(int argc, char **argv, request *asked) {
             FAIL("--label needs a number such as 3, not \"%s\"", asked->label_text));
 }
 
-// The same part of it.
+static bool states_spacing(const volume *image) {
+    const double *spacing = image->layout.spacing;
+    return image->place.dimensions || *image->place.unit || spacing[0] != 1 || spacing[1] != 1 ||
+           spacing[2] != 1;
+}
+
+// The scores must not depend on which file comes first.
+static bool agree_on_spacing(request *asked) {
+    verb_job *job = &asked->job;
+    volume *first = &job->input;
+    const volume *second = &asked->second;
+    if (job->spacing_count || !states_spacing(second))
+        return true;
+    if (!states_spacing(first)) {
+        memcpy(first->layout.spacing, second->layout.spacing, sizeof first->layout.spacing);
+        place_set_unit(&first->place, second->place.unit);
+    }
+    bool agrees = !*second->spacing_doubt;
+    for (int axis = 0; axis < 3; axis++) {
+        const double other =
+            second->layout.spacing[axis] * unit_ratio(second->place.unit, first->place.unit);
+        agrees = agrees && (first->layout.size[axis] == 1 ||
+                            fabs(other / first->layout.spacing[axis] - 1) < 0.01);
+    }
+    return agrees ||
+           FAIL(
+               "%s and %s differ in voxel size; if they match all the same, give it with --spacing",
+               job->path, asked->second_path);
+}
+
 static bool read_second(request *asked) {
     const verb_job *job = &asked->job;
-    return volume_read(asked->second_path, job->part, &asked->second) &&
-           volumes_overlay(asked->second_path, &asked->second, job->path, &job->input);
+    volume_part part = job->part;
+    part.takes_only_time = true;
+    return volume_read(asked->second_path, part, &asked->second) &&
+           volumes_overlay(asked->second_path, &asked->second, job->path, &job->input) &&
+           (asked->grey || agree_on_spacing(asked));
 }
 
 static bool make_mask(const request *asked, const char *path, const volume *image, volume *mask) {
@@ -74,6 +107,8 @@ static bool compare_masks(request *asked) {
         !job_start(job) || !job_image(job, &mask->layout, mask->pixels, &second) ||
         !succeeded(imcl_compare_masks(job->source, second, &scores)))
         return false;
+    if (!scores.voxels[0] && !scores.voxels[1])
+        report("both masks are empty");
     progress_clear();
     printf("voxels: %" PRIu64 " %" PRIu64 "\nshared voxels: %" PRIu64 "\ndice: %.7g\n",
            scores.voxels[0], scores.voxels[1], scores.shared_voxels, scores.dice);

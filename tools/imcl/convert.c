@@ -34,8 +34,7 @@ static bool change_type(request *asked) {
     if (!asked->type_text) {
         if (!volume_is_scaled(image) || format_holds_what(asked->output) & HOLDS_NIFTI_HEADER)
             return true;
-        const imcl_type type = image->layout.type;
-        asked->type = imcl_type_size(type) <= 2 || type == IMCL_F32 ? IMCL_F32 : IMCL_F64;
+        asked->type = volume_value_type(image);
     }
     return volume_change_type(asked->output, image, asked->type, asked->round ? ROUNDED : EXACTLY);
 }

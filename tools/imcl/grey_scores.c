@@ -19,7 +19,7 @@ typedef struct scoring {
     cl_mem vectors, results;
     double *values;
     float *scaled;
-    double sums[PRODUCT + 1]; // of each vector's squares, and of the images' product
+    long double sums[PRODUCT + 1]; // of each vector's squares, and of the images' product
     double largest;
 } scoring;
 
@@ -74,7 +74,7 @@ static bool add_piece(scoring *job, int64_t first, size_t count) {
                                                        sizeof sums, sums, 0, NULL, NULL)))
         return false;
     for (size_t i = 0; i < COUNT(pairs); i++)
-        job->sums[i] += sums[i] * scales[pairs[i][0]] * scales[pairs[i][1]];
+        job->sums[i] += (long double)sums[i] * scales[pairs[i][0]] * scales[pairs[i][1]];
     job->largest = fmax(job->largest, sums[DIFFERENCE] > 0 ? scales[DIFFERENCE] : 0);
     return true;
 }
@@ -113,9 +113,10 @@ bool score_greys(verb_job *job, const char *path, const volume *second, grey_sco
                            find_mean(path, &alike, &all.means[1]) && job_open_device(job) &&
                            add_pieces(&all, job->context);
     volume_release(&alike);
-    const double spread = sqrt(all.sums[FIRST]) * sqrt(all.sums[SECOND]);
-    *scores =
-        (grey_scores){sqrt(all.sums[DIFFERENCE] / (double)volume_samples(&job->input)), all.largest,
-                      spread > 0 ? fmax(-1, fmin(all.sums[PRODUCT] / spread, 1)) : NAN};
+    const long double spread = sqrtl(all.sums[FIRST]) * sqrtl(all.sums[SECOND]);
+    *scores = (grey_scores){
+        (double)sqrtl(all.sums[DIFFERENCE] / (long double)volume_samples(&job->input)), all.largest,
+        spread > 0 && isfinite(spread) ? fmax(-1, fmin((double)(all.sums[PRODUCT] / spread), 1))
+                                       : NAN};
     return is_scored;
 }

@@ -13,6 +13,7 @@ typedef struct request {
     verb_job job;
     const char *output, *preview, *otsu, *dark;
     imcl_threshold_params params;
+    long double least, unit; // Otsu's method gets the values less the first, in the second
     volume mask;
 } request;
 
@@ -43,18 +44,34 @@ static bool parse(int argc, char **argv, request *asked) {
            (asked->output || asked->preview || FAIL("threshold needs an output: -o FILE"));
 }
 
+// The library takes up to 32 bits, which are enough once the values start from 0.
+static bool narrow_for_otsu(request *asked) {
+    verb_job *job = &asked->job;
+    volume moved = job->input;
+    const value_range range = volume_range(&moved);
+    const long double span = range.greatest - range.least;
+    const bool is_whole =
+        moved.layout.type < IMCL_F32 && !volume_is_scaled(&moved) && span < 0x1p30;
+    if (span >= 0) {
+        asked->least = range.least;
+        asked->unit = is_whole || span == 0 ? 1 : span;
+    }
+    moved.slope = (double)(moved.slope / asked->unit);
+    moved.intercept = (double)((moved.intercept - asked->least) / asked->unit);
+    return volume_to_type(job->path, &moved, is_whole ? IMCL_I32 : IMCL_F32, ROUNDED,
+                          &job->derived);
+}
+
 static bool load(request *asked) {
     verb_job *job = &asked->job;
+    const volume *input = &job->input;
     if (!job_read(job, false))
         return false;
-    const imcl_type type = job->input.layout.type;
-    if (!asked->otsu)
-        return !volume_is_scaled(&job->input) ||
-               volume_to_type(job->path, &job->input, IMCL_F64, ROUNDED, &job->derived);
-    if (volume_is_scaled(&job->input) || type == IMCL_F64)
-        return volume_to_type(job->path, &job->input, IMCL_F32, ROUNDED, &job->derived);
-    return imcl_type_size(type) < 8 ||
-           volume_to_type(job->path, &job->input, IMCL_I32, EXACTLY, &job->derived);
+    if (asked->otsu &&
+        (volume_is_scaled(input) || imcl_type_size(input->layout.type) > sizeof(float)))
+        return narrow_for_otsu(asked);
+    return !volume_is_scaled(input) ||
+           volume_to_type(job->path, input, volume_value_type(input), ROUNDED, &job->derived);
 }
 
 static imcl_status find_and_cut(request *asked, imcl_image *mask, double *found) {
@@ -82,12 +99,12 @@ static bool cut(request *asked) {
         return FAIL("%s has no finite value", job->path);
     progress_clear();
     if (asked->otsu)
-        printf("%.10g\n", found);
+        printf("%.15Lg\n", asked->least + found * asked->unit);
     return job_report(job) && fflush(stdout) == 0;
 }
 
 int run_threshold(int argc, char **argv) {
-    request asked = {.params = IMCL_THRESHOLD_DEFAULTS};
+    request asked = {.params = IMCL_THRESHOLD_DEFAULTS, .unit = 1};
     if (!parse(argc, argv, &asked))
         return EXIT_USAGE;
     output *file = NULL, *preview = NULL;

@@ -163,8 +163,8 @@ bool volume_change_type(const char *path, volume *image, imcl_type type, exactne
 
 static inline bool is_foreground(const volume *image, const double *threshold, int64_t i) {
     const long double value = value_at(image, i);
-    if (threshold && image->layout.type == IMCL_F32 && !volume_is_scaled(image))
-        return value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
+    if (threshold && volume_value_type(image) == IMCL_F32)
+        return (float)value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
     return threshold ? value > *threshold : value != 0;
 }
 

@@ -9,6 +9,14 @@
 // most machines.
 long double volume_stored_at(const volume *image, int64_t index);
 
+// The stored type or, with a scaling, the float type that is precise enough for the values.
+static inline imcl_type volume_value_type(const volume *image) {
+    const imcl_type type = image->layout.type;
+    if (!volume_is_scaled(image))
+        return type;
+    return imcl_type_size(type) <= 2 || type == IMCL_F32 ? IMCL_F32 : IMCL_F64;
+}
+
 typedef enum exactness {
     EXACTLY,   // whole numbers stay exact, and no others go into an integer type
     ROUNDED,   // to the nearest, with ties to even

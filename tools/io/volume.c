@@ -66,8 +66,11 @@ bool volumes_overlay(const char *first_path, const volume *first, const char *se
         return FAIL("%s is %" PRId64 "x%" PRId64 "x%" PRId64 ", but %s is %" PRId64 "x%" PRId64
                     "x%" PRId64,
                     first_path, a[0], a[1], a[2], second_path, b[0], b[1], b[2]);
+    affine other = second->place.to_world;
+    for (int i = 0; i < 12; i++)
+        other.m[i / 4][i % 4] *= unit_ratio(second->place.unit, first->place.unit);
     return !first->place.dimensions || !second->place.dimensions ||
-           affines_agree(&first->place.to_world, &second->place.to_world, a) ||
+           affines_agree(&first->place.to_world, &other, a) ||
            FAIL("%s and %s lie differently in space; resample one onto the other", first_path,
                 second_path);
 }

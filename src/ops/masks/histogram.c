@@ -51,13 +51,18 @@ imcl_status imcl_narrow_to_present(imcl_counted *counted) {
     return IMCL_OK;
 }
 
+double imcl_float_bin_width(const imcl_counted *counted, uint32_t bins) {
+    const double span = imcl_value_of_rank(IMCL_F32, counted->highest) -
+                        imcl_value_of_rank(IMCL_F32, counted->lowest);
+    return span > 0 ? fmax(span / bins, FLT_MIN) : 0;
+}
+
 imcl_status imcl_count_bins(const imcl_counted *counted, int shift, uint32_t bins,
                             uint32_t *counts) {
     double half_least = 0, scale = 0;
     if (shift < 0) {
         half_least = imcl_value_of_rank(IMCL_F32, counted->lowest) / 2;
-        scale =
-            fmin(bins / (imcl_value_of_rank(IMCL_F32, counted->highest) / 2 - half_least), FLT_MAX);
+        scale = 2 / fmax(imcl_float_bin_width(counted, bins), FLT_MIN);
     }
     const imcl_arg own[MOST_OWN_ARGS] = {imcl_arg_u32(shift < 0 ? 0 : (uint32_t)shift),
                                          imcl_arg_f32((float)half_least),

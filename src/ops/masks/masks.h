@@ -39,5 +39,7 @@ imcl_status imcl_narrow_to_present(imcl_counted *counted);
 // values.
 imcl_status imcl_count_bins(const imcl_counted *counted, int shift, uint32_t bins,
                             uint32_t *counts);
+// Of those shares. It is 0 for a single value, and otherwise no finer than the kernel can tell.
+double imcl_float_bin_width(const imcl_counted *counted, uint32_t bins);
 
 #endif

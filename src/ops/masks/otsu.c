@@ -43,8 +43,7 @@ static imcl_status cut_histogram(const imcl_counted *counted, double *threshold)
     const double cut = best_cut(counts, bins), least = imcl_value_of_rank(type, counted->lowest);
     free(counts);
     if (status == IMCL_OK && type == IMCL_F32)
-        *threshold =
-            least + (cut + 0.5) * (imcl_value_of_rank(type, counted->highest) - least) / bins;
+        *threshold = least + (cut + 0.5) * imcl_float_bin_width(counted, bins);
     else if (status == IMCL_OK)
         *threshold = least + ldexp(cut + 1, shift) - 1;
     return status;
