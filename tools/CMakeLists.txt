@@ -23,11 +23,14 @@ endforeach()
 target_link_libraries(imcl_io PUBLIC imcl imcl_openmp Threads::Threads
   PRIVATE EXPAT::EXPAT JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB)
 
+add_library(imcl_blas STATIC blas/fit.c)
+target_include_directories(imcl_blas SYSTEM PUBLIC "${CLBLAST_INCLUDE_DIR}")
+target_link_libraries(imcl_blas PUBLIC imcl_io "${CLBLAST_LIBRARY}")
+
 file(GLOB sources CONFIGURE_DEPENDS imcl/*.c)
 add_executable(imcl_command ${sources})
 set_target_properties(imcl_command PROPERTIES OUTPUT_NAME imcl)
-target_include_directories(imcl_command SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
-target_link_libraries(imcl_command PRIVATE imcl_io "${CLBLAST_LIBRARY}")
+target_link_libraries(imcl_command PRIVATE imcl_blas imcl_io)
 
 file(GLOB sources CONFIGURE_DEPENDS cl-bench/cases/*.c)
 add_library(imcl_cases STATIC ${sources})
@@ -35,8 +38,7 @@ target_link_libraries(imcl_cases PUBLIC imcl_io imcl_reference)
 
 file(GLOB sources CONFIGURE_DEPENDS cl-bench/*.c)
 add_library(imcl_bench OBJECT ${sources})
-target_include_directories(imcl_bench SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
-target_link_libraries(imcl_bench PUBLIC imcl_cases "${CLBLAST_LIBRARY}")
+target_link_libraries(imcl_bench PUBLIC imcl_blas imcl_cases)
 add_executable(cl-bench)
 target_link_libraries(cl-bench PRIVATE imcl_bench)
 

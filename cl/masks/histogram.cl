@@ -81,7 +81,8 @@ GROUP_KERNEL count_bins(SOURCE, uint shift, float half_least, float scale, uint 
     for (uint bin = get_local_id(0); bin < min(bins, (uint)LOCAL_BINS); bin += GROUP)
         shared[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    // Equal voxels in a row, as in a background, cost one atomic.
+    // Equal voxels in a row, as in a background, cost one atomic. An item by itself needs none, and
+    // PoCL 7 would add its last run twice.
     uint last = 0, run = 0;
     for (uint round = 0; round < rounds; round++) {
         uint bits[BLOCK] = {0};
@@ -92,13 +93,16 @@ GROUP_KERNEL count_bins(SOURCE, uint shift, float half_least, float scale, uint 
             if (VALUE_IS_FLOAT && scale != 0)
                 bin = fmin(fmax((as_float(bits[i]) * 0.5f - half_least) * scale, 0), bins - 1.0f);
             bin = counted >> i & 1 ? bin : last;
-            if (bin != last)
+            if (GROUP == 1)
+                add_to_bin(shared, counts, bin, counted >> i & 1);
+            else if (bin != last)
                 add_to_bin(shared, counts, last, run);
             run = (bin == last ? run : 0) + (counted >> i & 1);
             last = bin;
         }
     }
-    add_to_bin(shared, counts, last, run);
+    if (GROUP > 1)
+        add_to_bin(shared, counts, last, run);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = get_local_id(0); bin < min(bins, (uint)LOCAL_BINS); bin += GROUP)
         if (shared[bin])

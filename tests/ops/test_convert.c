@@ -37,7 +37,7 @@ static void check_pair(imcl_context *context, imcl_type from, imcl_type to) {
 }
 
 static void every_pair_of_types_rounds_and_saturates(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     const imcl_type last = imcl_context_device(*state)->has_fp64 ? IMCL_F64 : IMCL_F32;
     for (imcl_type from = IMCL_U8; from <= last; from++)
         for (imcl_type to = IMCL_U8; to <= last; to++)

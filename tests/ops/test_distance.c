@@ -123,7 +123,7 @@ static uint64_t hash_of_first_sites(const distance_case *spec) {
 }
 
 static void ties_break_alike_under_any_limits(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     const distance_case spec = {imcl_layout_3d(IMCL_U8, 33, 49, 9), .pattern = LATTICE,
                                 .has_nearest = true};
     const uint64_t wanted = hash_of_first_sites(&spec);

@@ -53,7 +53,7 @@ static void check_sample(const sample *wanted, imcl_image *mask, imcl_image *dis
 }
 
 static void any_non_zero_value_of_any_type_is_foreground(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static const long double values[] = {1, 256, -1, 0x1p32, 0x1p-140L, NAN, -0x1p63, 0x1p-1070L};
     static uint64_t pixels[VOXELS];
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;

@@ -94,7 +94,7 @@ static imcl_type cost_for(imcl_layout grid) {
 }
 
 static void both_encoding_widths_are_exact(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     const imcl_layout narrow = imcl_layout_3d(IMCL_U8, 46324, 5, 3);
     const imcl_layout wide = imcl_layout_3d(IMCL_U8, 46325, 5, 3);
     assert_int_equal(cost_for(narrow), IMCL_U32);
@@ -109,7 +109,7 @@ static void both_encoding_widths_are_exact(void **state) {
 }
 
 static void sizes_that_break_other_libraries_are_right(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static const int64_t sizes[][3] = {
         {1, 1, 1},     {1, 7, 1},       {1, 1, 50},      {50, 1, 50},     {1, 50, 50},
         {1025, 40, 3}, {40, 1025, 3},   {40, 3, 1025},   {4097, 4097, 1}, {3, 46342, 2},

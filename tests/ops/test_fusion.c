@@ -55,7 +55,7 @@ static void and_with_small_groups(void **state) {
 }
 
 static void any_types_and_channels_match_the_reference(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static const imcl_type mixed[] = {IMCL_U16, IMCL_F32, IMCL_U8};
     const imcl_fusion_params live = live_params();
     const struct {

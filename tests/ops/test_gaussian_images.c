@@ -22,7 +22,7 @@ static void assert_image_near(imcl_image *image, const double *wanted, double to
 }
 
 static void any_type_goes_in_and_comes_out_rounded_and_saturated(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static double pixels[PIXELS], unused[PIXELS];
     const imcl_layout floats = picture(IMCL_F32, 1);
     const imcl_type last = imcl_context_device(*state)->has_fp64 ? IMCL_F64 : IMCL_F32;

@@ -49,7 +49,7 @@ static void every_neighbourhood_is_right(void **state) {
 }
 
 static void narrow_and_odd_sizes_are_right(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static const int64_t sizes[][3] = {{1, 1, 1},    {1, 1, 97},   {1, 61, 59},  {67, 1, 61},
                                        {2, 2, 3001}, {3, 3, 997},  {31, 31, 31}, {32, 1500, 2},
                                        {33, 33, 33}, {71, 5, 401}, {5003, 7, 1}};

@@ -49,7 +49,7 @@ static long double value_of_class(imcl_type type, int class, size_t index) {
 }
 
 static void any_type_goes_in_and_any_integer_type_comes_out(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     static const imcl_type outputs[] = {IMCL_U16, IMCL_I32, IMCL_I64, IMCL_I16, IMCL_U64};
     static uint64_t pixels[VOXELS];
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;

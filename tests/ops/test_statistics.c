@@ -81,7 +81,7 @@ static void a_worked_example_has_every_measure(void **state) {
 }
 
 static void values_of_any_type_and_size_need_no_fp64(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     params.allow_fp64 = false;
     imcl_context *context = context_beside(*state, &params);
@@ -95,7 +95,7 @@ static void values_of_any_type_and_size_need_no_fp64(void **state) {
 }
 
 static void labels_of_any_type_may_have_gaps(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     for (imcl_type type = IMCL_U8; type <= IMCL_I64; type++) {
         const imcl_layout grid = imcl_layout_3d(type, 70, 45, 21);
         assert_true(check(*state, draw_labels(grid, PATCHES, true), (packed_image){0},

@@ -51,7 +51,7 @@ static void the_usual_types_are_cut_exactly(void **state) {
 }
 
 static void so_are_the_others(void **state) {
-    skip_sweep_on_a_cpu(*state);
+    skip_unless_sweeping(*state);
     for (imcl_type type = IMCL_I8; type <= IMCL_F64; type++)
         check_type(*state, type);
 }

@@ -57,12 +57,13 @@ void skip_gpu_shapes_on_a_cpu(const imcl_context *context) {
 }
 
 bool runs_sweeps(const imcl_context *context) {
-    return imcl_context_device(context)->kind != IMCL_DEVICE_CPU || getenv("IMCL_TEST_SWEEPS");
+    const char *wish = getenv("IMCL_TEST_SWEEPS");
+    return wish ? strcmp(wish, "0") != 0 : imcl_context_device(context)->kind != IMCL_DEVICE_CPU;
 }
 
-void skip_sweep_on_a_cpu(const imcl_context *context) {
+void skip_unless_sweeping(const imcl_context *context) {
     if (!runs_sweeps(context)) {
-        print_message("skipping a sweep of types or sizes: set IMCL_TEST_SWEEPS for those\n");
+        print_message("skipping a sweep of types or sizes: set IMCL_TEST_SWEEPS=1 for those\n");
         skip();
     }
 }

@@ -40,8 +40,8 @@ imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes);
 
 // PoCL is slow to compile their barriers, and has miscompiled them. A CPU's own shapes have none.
 void skip_gpu_shapes_on_a_cpu(const imcl_context *context);
-// For a test that compiles dozens of programs. .ci/devices runs it on every runtime that it has.
-void skip_sweep_on_a_cpu(const imcl_context *context);
+// For a test that compiles dozens of programs. By default only a GPU runs it.
+void skip_unless_sweeping(const imcl_context *context);
 bool runs_sweeps(const imcl_context *context);
 void skip_without_a_large_gpu(const imcl_context *context);
 

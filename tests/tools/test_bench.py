@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 from conftest import BUILD, ROOT, run
 
-sweep = pytest.mark.skipif("IMCL_TEST_SWEEPS" not in os.environ, reason="set IMCL_TEST_SWEEPS")
+sweep = pytest.mark.skipif(os.getenv("IMCL_TEST_SWEEPS") != "1", reason="set IMCL_TEST_SWEEPS=1")
 
 
 def test_list_filter_and_size():
     names = run("cl-bench", "--list").stdout.split()
     assert {"ceiling/sgemm", "distance/1024x1024/blobs"} <= set(names)
-    listed = run("cl-bench", "--list", "--size", "30x20", "--filter", "ball,nearest,").stdout
+    listed = run(
+        "cl-bench", "--list", "--size", "30x20", "--filter", "distance/30x20/ball,nearest,"
+    ).stdout
     assert listed.split() == ["distance/30x20/ball", "distance/30x20/blobs/nearest"]
     assert "no case matches" in run("cl-bench", "--filter", "nothing", code=1).stderr
     assert '"3x0x5"' in run("cl-bench", "--size", "3x0x5", code=2).stderr

@@ -1,4 +1,5 @@
 #include "ceilings.h"
+#include "blas/fit.h"
 #include "common/report.h"
 #include "imcl/image.h"
 #include "timing.h"
@@ -67,7 +68,8 @@ static bool copy(void *state) {
 
 static bool measure_copy(imcl_context *context, double *rate) {
     probe test = {.bytes = probe_bytes(context, is_large(context) ? 1 << 30 : 1 << 28)};
-    return measure(context, &test, 2, copy, 2.0 * (double)test.bytes, rate);
+    return blas_fit_to(imcl_context_device(context)) &&
+           measure(context, &test, 2, copy, 2.0 * (double)test.bytes, rate);
 }
 
 static bool multiply(void *state) {

@@ -1,3 +1,4 @@
+#include "blas/fit.h"
 #include "check.h"
 #include "common/options.h"
 #include "common/report.h"
@@ -87,6 +88,11 @@ static bool run_ceilings(imcl_context *context, const request *asked, const prin
     for (size_t i = 0, printed = 0; i < CEILING_COUNT; i++) {
         if (i > 0 && !passes_filter(ceilings[i].name, asked->filter))
             continue;
+        if (strstr(ceilings[i].name, "sgemm") &&
+            imcl_context_device(context)->max_group_size < BLAS_GROUP) {
+            report("skipping %s: it needs groups of %d items", ceilings[i].name, BLAS_GROUP);
+            continue;
+        }
         double rate = 0;
         show_progress(ceilings[i].name, i, CEILING_COUNT);
         if (!ceilings[i].measure(context, &rate))

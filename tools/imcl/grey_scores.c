@@ -1,6 +1,7 @@
 // CLBlast takes the sums, in f32. So that no digits are lost on the way there, the host centres the
 // images and takes their difference, and scales each of the three to at most 1.
 #include "grey_scores.h"
+#include "blas/fit.h"
 #include "common/report.h"
 #include "io/axes.h"
 
@@ -108,10 +109,10 @@ bool score_greys(verb_job *job, const char *path, const volume *second, grey_sco
     volume alike = {0};
     volume_get_order(&job->input, order);
     scoring all = {.images = {&job->input, &alike}};
-    const bool is_scored = volume_pack(second, order, &alike) &&
-                           find_mean(job->path, &job->input, &all.means[0]) &&
-                           find_mean(path, &alike, &all.means[1]) && job_open_device(job) &&
-                           add_pieces(&all, job->context);
+    const bool is_scored =
+        volume_pack(second, order, &alike) && find_mean(job->path, &job->input, &all.means[0]) &&
+        find_mean(path, &alike, &all.means[1]) && job_open_device(job) &&
+        blas_fit_to(imcl_context_device(job->context)) && add_pieces(&all, job->context);
     volume_release(&alike);
     const long double spread = sqrtl(all.sums[FIRST]) * sqrtl(all.sums[SECOND]);
     *scores = (grey_scores){
