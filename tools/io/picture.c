@@ -20,7 +20,8 @@ bool picture_read(const char *path, volume_part *part, volume *image) {
     bool is_read = decode(path, part, &picture) && exif_turn_upright(&picture);
     *image = picture.stored;
     if (is_read &&
-        (picture.origin != image->pixels || picture.layout.stride[0] != image->layout.stride[0])) {
+        (picture.origin != image->pixels || picture.layout.size[0] != image->layout.size[0] ||
+         picture.layout.stride[0] != image->layout.stride[0])) {
         const volume turned = photo_as_volume(&picture);
         volume packed;
         is_read = volume_pack(&turned, "cxy", &packed);

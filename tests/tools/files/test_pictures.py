@@ -31,10 +31,11 @@ def test_a_channel_of_a_palette_is_a_colour():
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_picture_is_turned_upright_and_keeps_its_notes(orientation):
+@pytest.mark.parametrize("width", [1, 10])
+def test_a_picture_is_turned_upright_and_keeps_its_notes(orientation, width):
     exif = Image.Exif()
     exif.update({0x0112: orientation, 0x010F: "Maker"})
-    Image.fromarray(noise((9, 10, 3), "u1")).save("in.png", exif=exif)
+    Image.fromarray(noise((9, width, 3), "u1")).save("in.png", exif=exif)
     assert convert("in.png", "middle.tif") == convert("middle.tif", "out.png") == ""
     assert np.array_equal(Image.open("out.png"), ImageOps.exif_transpose(Image.open("in.png")))
     assert dict(Image.open("out.png").getexif()) == {0x010F: "Maker"}
