@@ -3,6 +3,12 @@
 #include "imcl/kernel.h"
 #include "runtime/image.h"
 
+imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channels,
+                             imcl_image **image) {
+    const imcl_layout layout = imcl_layout_like(&model->layout, type, channels);
+    return imcl_scratch_image(imcl_image_context(model), &layout, image);
+}
+
 imcl_status imcl_detach(imcl_image **input, const imcl_image *output, imcl_image **copy) {
     if (!imcl_images_overlap(*input, output) || imcl_images_coincide(*input, output))
         return IMCL_OK;

@@ -3,6 +3,10 @@
 
 #include "imcl/image.h"
 
+// A packed image in scratch memory with the sizes and spacing of `model`. Release it in the call.
+imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channels,
+                             imcl_image **image);
+
 // If writing a pixel of `output` could change another pixel of `*input`, this points `*input` and
 // `*copy` at a copy in scratch memory. Release `*copy` before the open call ends.
 imcl_status imcl_detach(imcl_image **input, const imcl_image *output, imcl_image **copy);

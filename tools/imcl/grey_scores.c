@@ -28,23 +28,20 @@ static bool worked(int result) {
     return result == 0 || FAIL("CLBlast or the device failed with error %d", result);
 }
 
-static long double value_at(const volume *image, int64_t index) {
-    return volume_stored_at(image, index) * image->slope + image->intercept;
-}
-
 static bool find_mean(const char *path, const volume *image, long double *mean) {
-    const long double first = value_at(image, 0); // about which a constant image sums to exactly 0
+    const long double first =
+        volume_value_at(image, 0); // about which a constant image sums to exactly 0
     long double sum = 0;
     for (int64_t i = 0; i < volume_samples(image); i++)
-        sum += value_at(image, i) - first;
+        sum += volume_value_at(image, i) - first;
     *mean = first + sum / (long double)volume_samples(image);
     return isfinite(*mean) || FAIL("%s has NaN or infinite values", path);
 }
 
 static void fill_vectors(const scoring *job, int64_t first, size_t count, double scales[VECTORS]) {
     for (size_t i = 0; i < count; i++) {
-        const long double a = value_at(job->images[0], first + (int64_t)i),
-                          b = value_at(job->images[1], first + (int64_t)i);
+        const long double a = volume_value_at(job->images[0], first + (int64_t)i),
+                          b = volume_value_at(job->images[1], first + (int64_t)i);
         job->values[FIRST * count + i] = (double)(a - job->means[0]);
         job->values[SECOND * count + i] = (double)(b - job->means[1]);
         job->values[DIFFERENCE * count + i] = (double)(a - b);

@@ -32,7 +32,7 @@ long double volume_stored_at(const volume *image, int64_t index) {
     }
 }
 
-static inline long double value_at(const volume *image, int64_t index) {
+long double volume_value_at(const volume *image, int64_t index) {
     const long double stored = volume_stored_at(image, index);
     return volume_is_scaled(image) ? (double)stored * image->slope + image->intercept : stored;
 }
@@ -61,7 +61,7 @@ value_range volume_range(const volume *image) {
     const int64_t count = volume_samples(image);
 #pragma omp parallel for reduction(min : least) reduction(max : greatest) reduction(+ : not_finite, fractions)
     for (int64_t i = 0; i < count; i++) {
-        const long double value = value_at(image, i);
+        const long double value = volume_value_at(image, i);
         if (isfinite(value)) {
             least = value < least ? value : least;
             greatest = value > greatest ? value : greatest;
@@ -139,7 +139,7 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
     int64_t changed = count;
 #pragma omp parallel for reduction(min : changed)
     for (int64_t i = 0; i < count; i++) {
-        long double value = value_at(image, i);
+        long double value = volume_value_at(image, i);
         if (type < IMCL_F32) {
             value = nearest_whole(value);
             value = value < held.least ? held.least : value > held.greatest ? held.greatest : value;
@@ -149,7 +149,7 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
             changed = i;
     }
     return changed == count || FAIL("%s: %s cannot hold %.0Lf exactly", path, imcl_type_name(type),
-                                    value_at(image, changed));
+                                    volume_value_at(image, changed));
 }
 
 bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how) {
@@ -162,7 +162,7 @@ bool volume_change_type(const char *path, volume *image, imcl_type type, exactne
 }
 
 static inline bool is_foreground(const volume *image, const double *threshold, int64_t i) {
-    const long double value = value_at(image, i);
+    const long double value = volume_value_at(image, i);
     if (threshold && volume_value_type(image) == IMCL_F32)
         return (float)value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
     return threshold ? value > *threshold : value != 0;

@@ -8,6 +8,8 @@
 // Sample `index`, in the order of memory, before scaling. A long double holds any 64-bit integer on
 // most machines.
 long double volume_stored_at(const volume *image, int64_t index);
+// The same, after scaling.
+long double volume_value_at(const volume *image, int64_t index);
 
 // The stored type or, with a scaling, the float type that is precise enough for the values.
 static inline imcl_type volume_value_type(const volume *image) {

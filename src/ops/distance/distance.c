@@ -1,6 +1,7 @@
 // The distance transform is separable: a pass along each axis in turn gives the exact result.
 #include "imcl/kernel.h"
 #include "ops/check.h"
+#include "ops/detach.h"
 #include "ops/distance/passes.h"
 #include "ops/pack.h"
 
@@ -40,12 +41,6 @@ static imcl_status check(const imcl_distance_job *job) {
     return IMCL_OK;
 }
 
-static imcl_status borrow_like_mask(const imcl_distance_job *job, imcl_type type,
-                                    imcl_image **image) {
-    const imcl_layout layout = imcl_layout_like(&job->mask->layout, type, 1);
-    return imcl_scratch_image(job->context, &layout, image);
-}
-
 static imcl_status borrow_memory(imcl_distance_job *job) {
     const size_t bytes =
         (size_t)imcl_bitmap_words(&job->mask->layout, job->plan.axes) * sizeof(cl_uint);
@@ -55,13 +50,13 @@ static imcl_status borrow_memory(imcl_distance_job *job) {
     if (job->plan.last_pass == 1)
         return IMCL_OK;
     if (job->nearest)
-        IMCL_TRY(borrow_like_mask(job, IMCL_I32, &job->winners));
+        IMCL_TRY(imcl_borrow_like(job->mask, IMCL_I32, 1, &job->winners));
 
     imcl_image *output = job->distances;
     if (output && imcl_type_size(output->layout.type) >= imcl_type_size(job->plan.cost) &&
         !(output->storage->flags & CL_MEM_WRITE_ONLY))
         return imcl_image_view(output, &output->layout, 0, &job->carry);
-    return borrow_like_mask(job, job->plan.cost, &job->carry);
+    return imcl_borrow_like(job->mask, job->plan.cost, 1, &job->carry);
 }
 
 static imcl_status launch_passes(const imcl_distance_job *job) {

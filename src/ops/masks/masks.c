@@ -36,12 +36,6 @@ imcl_defines imcl_block_defines(const imcl_image *image) {
     return defines;
 }
 
-imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channels,
-                             imcl_image **image) {
-    const imcl_layout layout = imcl_layout_like(&model->layout, type, channels);
-    return imcl_scratch_image(imcl_image_context(model), &layout, image);
-}
-
 imcl_status imcl_mark_background(imcl_image *input, imcl_image *background) {
     const imcl_threshold_params zero = {sizeof zero, 0, 0, false};
     return imcl_threshold(input, background, &zero);

@@ -4,6 +4,7 @@
 
 #include "ops/check.h"
 #include "ops/defines.h"
+#include "ops/detach.h"
 #include "ops/tuning.h"
 
 // One channel, under 2^`voxel_bits` voxels, and at most 2^31 along an axis.
@@ -15,10 +16,6 @@ imcl_status imcl_check_mask_output(const char *operation, const imcl_image *outp
 // The flat blocks of cl/common/block.cl that cover an image, and their defines.
 int64_t imcl_count_blocks(const imcl_image *image);
 imcl_defines imcl_block_defines(const imcl_image *image);
-
-// A packed image in scratch memory with the sizes and spacing of `model`. Release it in the call.
-imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channels,
-                             imcl_image **image);
 
 // Gives u8 `background` 1 where `input` is zero.
 imcl_status imcl_mark_background(imcl_image *input, imcl_image *background);
