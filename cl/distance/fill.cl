@@ -3,30 +3,10 @@
 #define IMCL_DISTANCE_FILL_CL
 
 #include "imcl/distance/place.cl"
-#include "imcl/distance/sites.cl"
+#include "imcl/distance/sweep.cl"
 #include "imcl/distance/tile.cl"
 
 #define SWEEP (LINES < 16 ? LINES : 16)
-
-// Turns SWEEP neighbouring bits of a row into costs: one sweep from the left, one from the right.
-IMCL_INLINE void sweep_row(site_word word, int x, cost weight, TILE cost *costs) {
-    // A row with no site is swept as if full of them, and lifted to NO_SITE.
-    const bool is_empty = !word.bits && word.before == NONE_BEFORE && word.after == NONE_AFTER;
-    const cost lift = is_empty ? NO_SITE : 0;
-    const uint bits = is_empty ? ~0u : word.bits >> (x - word.start);
-
-    int from_left[SWEEP];
-    int steps = x - site_at_or_before(word, x);
-#pragma unroll
-    for (int i = 0; i < SWEEP; i++, steps++)
-        from_left[i] = steps = bits & (1u << i) ? 0 : steps;
-    steps = site_at_or_after(word, x + SWEEP - 1) - (x + SWEEP - 1);
-#pragma unroll
-    for (int i = SWEEP - 1; i >= 0; i--, steps++) {
-        steps = min(steps, from_left[i]);
-        costs[i * CHUNK] = cost_of(steps, weight) + lift;
-    }
-}
 
 IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *sites,
                                  cost x_weight) {
@@ -37,7 +17,11 @@ IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *
         site_word word = {0, x & -WORD_BITS, NONE_BEFORE, NONE_AFTER};
         if (line < place.line_count && y < place.length)
             word = word_at(sites, x, y, place.third);
-        sweep_row(word, x, x_weight, cost_at(tile, line, y));
+        cost costs[SWEEP];
+        sweep_row(word, x, SWEEP, x_weight, costs);
+#pragma unroll
+        for (int i = 0; i < SWEEP; i++)
+            cost_at(tile, line, y)[i * CHUNK] = costs[i];
     }
 }
 

@@ -5,6 +5,7 @@
 // whole lines and reads them before it writes, so the carry can be the output itself.
 #include "imcl/common/loops.cl"
 #include "imcl/distance/fill.cl"
+#include "imcl/distance/rims.cl"
 #include "imcl/distance/store.cl"
 
 #define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
@@ -20,7 +21,10 @@ ROOMY GROUP_KERNEL distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IM
                                  IMCL_IMAGE(nearest), global const uint *bitmap,
                                  global const int *before, global const int *after,
                                  TILE cost4 *memory, uint tile_size, uint first_tile, int4 size,
-                                 cost x_weight, cost weight, DISTANCE scale) {
+                                 cost x_weight, cost weight, DISTANCE scale,
+                                 global const uint *rims, global const int *rims_before,
+                                 global const int *rims_after, global const uint *object) {
+    const line_maps maps = {{rims, rims_before, rims_after, size_along_lines(size)}, object};
     const outputs out = {
         OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size},
         scale};
@@ -38,13 +42,15 @@ ROOMY GROUP_KERNEL distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IM
         FOR_EACH_LINE (line) {
             if (line >= place.line_count)
                 continue;
-            const envelope best = solve_segment(&tile, line, segment);
+            envelope best = solve_segment(&tile, line, segment);
             const int start = segment * SEGMENT, rest = place.length - start;
+            const uint inside =
+                PER_LABEL ? stop_at_rims(&maps, place, line, start, weight, &best) : 0;
             // With the count a constant, whole segments are stored with no checks.
             if (rest >= SEGMENT)
-                store_segment(&out, (run){place, line, start, SEGMENT}, &best);
+                store_segment(&out, (run){place, line, start, SEGMENT, inside}, &best);
             else
-                store_segment(&out, (run){place, line, start, rest}, &best);
+                store_segment(&out, (run){place, line, start, rest, inside}, &best);
         }
     }
 }

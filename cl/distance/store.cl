@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     place place;
     int line, start, count;
+    uint inside; // PER_LABEL, a bit for each that is not zero
 } run;
 
 // One Newton step rounds the root correctly, or all but, on any device, and is faster than asking
@@ -98,6 +99,10 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
     for (int i = 0; i < SEGMENT; i++) {
         const DISTANCE square = IS_WEIGHTED && !has_sites(best) ? 1 : best->least[i];
         distances[i] = scale * (IS_SQUARED ? square : root_of(square));
+        if (PER_LABEL && run.inside >> i & 1)
+            distances[i] *= SIGNS_LABELS ? -1 : 1;
+        else if (PER_LABEL && !SIGNS_LABELS)
+            distances[i] = 0;
     }
     if (HAS_DISTANCES)
         store_values(&out->distances, run, best, distances);

@@ -9,10 +9,11 @@ typedef struct imcl_distance_params {
     bool invert;    // the zero voxels are the object, and the others the background
     bool squared;   // give squared distances, keeping their sign
     bool is_signed; // outside the object, the distance to it; inside, minus the usual distance
+    bool per_label; // each voxel whose value has other bits is a site; not with invert or nearest
 } imcl_distance_params;
 
 #define IMCL_DISTANCE_DEFAULTS                                                                     \
-    { sizeof(imcl_distance_params), false, false, false }
+    { sizeof(imcl_distance_params), false, false, false, false }
 
 // Gives each non-zero voxel of `mask` its distance to the nearest zero voxel, its site, in the
 // units of the mask's spacing. A zero voxel is its own site. NaN is not zero.
@@ -26,7 +27,7 @@ typedef struct imcl_distance_params {
 // 4 ulp, and ties break alike on every device. Otherwise the relative error is at most 1e-6.
 //
 // Limits: 2^35 voxels; 2^29 along the longest axis and 2^17 along the others; spacings from 1e-18
-// to 1e18, within a factor of 1e9 of each other.
+// to 1e18, within a factor of 1e9 of each other. Per label, under 2^32 voxels.
 IMCL_API imcl_status imcl_distance(imcl_image *mask, imcl_image *distances, imcl_image *nearest,
                                    const imcl_distance_params *params);
 

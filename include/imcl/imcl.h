@@ -23,6 +23,7 @@
 #include "imcl/layout.h"
 #include "imcl/lut.h"
 #include "imcl/morphology.h"
+#include "imcl/outlines.h"
 #include "imcl/profile.h"
 #include "imcl/pyramid.h"
 #include "imcl/resample.h"
@@ -31,5 +32,6 @@
 #include "imcl/status.h"
 #include "imcl/table.h"
 #include "imcl/threshold.h"
+#include "imcl/watershed.h"
 
 #endif

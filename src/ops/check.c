@@ -60,6 +60,44 @@ imcl_status imcl_check_integer(const char *operation, const char *role, const im
     return IMCL_OK;
 }
 
+imcl_status imcl_check_narrow(const char *operation, const imcl_image *input) {
+    if (imcl_type_size(input->layout.type) > sizeof(uint32_t))
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "%s: input is %s; convert it to a type of up to 32 bits", operation,
+                         imcl_type_name(input->layout.type));
+    return IMCL_OK;
+}
+
+imcl_status imcl_check_slice(const char *operation, const imcl_image *input) {
+    if (input->layout.size[2] > 1)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: input is %s; it must be one 2D slice", operation,
+                         imcl_layout_size_text(&input->layout).text);
+    return IMCL_OK;
+}
+
+imcl_status imcl_find_reach(const char *operation, const imcl_layout *grid, int connectivity,
+                            int *reach) {
+    static const struct {
+        int neighbours, axes, reach;
+    } kinds[] = {{2, 1, 1}, {4, 2, 1}, {8, 2, 2}, {6, 3, 1}, {18, 3, 2}, {26, 3, 3}};
+    static const char *const choices[] = {"2", "4 or 8", "6, 18 or 26"};
+    int axes[3];
+    const int long_axes = imcl_layout_long_axes(grid, axes);
+    *reach = 1;
+    if (connectivity == 0)
+        return IMCL_OK;
+    for (size_t i = 0; i < IMCL_COUNT(kinds); i++) {
+        if (kinds[i].neighbours == connectivity && kinds[i].axes >= long_axes &&
+            kinds[i].axes <= grid->axes) {
+            while (*reach < kinds[i].reach && *reach < long_axes)
+                ++*reach;
+            return IMCL_OK;
+        }
+    }
+    return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: connectivity is %d; in a %dD image it must be %s",
+                     operation, connectivity, grid->axes, choices[grid->axes - 1]);
+}
+
 imcl_status imcl_check_count(const char *operation, uint64_t count, const imcl_image *labels) {
     const imcl_type type = labels->layout.type;
     if (count > imcl_type_max(type))

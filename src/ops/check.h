@@ -26,6 +26,16 @@ imcl_status imcl_check_has_white(const char *operation, const char *role, const 
 
 imcl_status imcl_check_integer(const char *operation, const char *role, const imcl_image *image);
 
+// The input's type has up to 32 bits.
+imcl_status imcl_check_narrow(const char *operation, const imcl_image *input);
+
+// The image is one 2D slice.
+imcl_status imcl_check_slice(const char *operation, const imcl_image *input);
+
+// Along how many axes a voxel and its neighbour may differ, for a connectivity of imcl_label.
+imcl_status imcl_find_reach(const char *operation, const imcl_layout *grid, int connectivity,
+                            int *reach);
+
 // The type of `labels` can number so many.
 imcl_status imcl_check_count(const char *operation, uint64_t count, const imcl_image *labels);
 

@@ -5,7 +5,6 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
-#include "runtime/host_memory.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -39,9 +38,7 @@ static imcl_status check(const imcl_image *labels, imcl_contour_kind kind) {
     IMCL_TRY(imcl_check_integer("contours", "input", labels));
     if (kind != IMCL_CONTOUR_BOUNDARY && kind != IMCL_CONTOUR_CORNERS)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "contours: kind is %d, which is unknown", (int)kind);
-    if (layout->size[2] > 1)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "contours: input is %s; it must be one 2D slice",
-                         imcl_layout_size_text(layout).text);
+    IMCL_TRY(imcl_check_slice("contours", labels));
     if (imcl_layout_pixels(layout) > INT64_C(4000000000) ||
         imcl_max(layout->size[0], layout->size[1]) - 1 > INT32_MAX)
         return IMCL_FAIL(IMCL_ERROR_LIMIT,
@@ -114,9 +111,7 @@ static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
         imcl_arg_buffer(job->marks)};
     IMCL_TRY(launch(job, "place_contour_points", job->point_count, args, IMCL_COUNT(args)));
     made->point_count = job->point_count;
-    made->points = imcl_allocate_result(bytes);
-    return made->points ? imcl_fetch(job->context, points, bytes, made->points)
-                        : IMCL_FAIL_HOST_MEMORY(bytes);
+    return imcl_fetch_new(job->context, points, bytes, (void **)&made->points);
 }
 
 static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
@@ -131,9 +126,7 @@ static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
                              imcl_arg_buffer(heads)};
     IMCL_TRY(launch(job, "describe_contours", found.count, args, IMCL_COUNT(args)));
     made->count = job->context->prepare_depth ? 0 : found.count;
-    made->heads = malloc(bytes);
-    return made->heads ? imcl_fetch(job->context, heads, bytes, made->heads)
-                       : IMCL_FAIL_HOST_MEMORY(bytes);
+    return imcl_fetch_new(job->context, heads, bytes, (void **)&made->heads);
 }
 
 static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours *made) {

@@ -19,7 +19,7 @@ int64_t imcl_bitmap_words(const imcl_layout *mask, const int axes[3]) {
     return words_per_row(mask, axes) * row_count(mask, axes);
 }
 
-imcl_status imcl_pack(imcl_image *mask, const int axes[3], bool of_zeros, cl_mem bitmap) {
+imcl_status imcl_pack(imcl_image *mask, const int axes[3], imcl_packing what, cl_mem bitmap) {
     imcl_context *context = imcl_image_context(mask);
     const imcl_layout *layout = &mask->layout;
     const int64_t rows = row_count(layout, axes);
@@ -30,8 +30,9 @@ imcl_status imcl_pack(imcl_image *mask, const int axes[3], bool of_zeros, cl_mem
     imcl_define_axes(&defines, axes);
     imcl_define_mask(&defines, layout->type);
     imcl_define(&defines, "BAND", band);
+    imcl_define(&defines, "OF_RIMS", what == IMCL_PACK_RIMS);
     const imcl_kernel kernel = {"#include \"imcl/pack.cl\"", defines.text, "pack_mask"};
     const imcl_arg args[] = {imcl_arg_image(mask, IMCL_READ), imcl_arg_buffer(bitmap),
-                             imcl_arg_u32(of_zeros ? UINT32_MAX : 0)};
+                             imcl_arg_u32(what == IMCL_PACK_ZEROS ? UINT32_MAX : 0)};
     return imcl_launch_items(context, &kernel, items, args, IMCL_COUNT(args));
 }

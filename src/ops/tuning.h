@@ -39,6 +39,8 @@ typedef struct imcl_tuning {
     int start_groups;              // for each compute unit
     int fewest_rows, most_rows;
 
+    int flood_cells; // of a tile: see cl/flood/relax.cl. At least tile_group.
+
     // Of tables: see cl/table/.
     int lookup_batch, resample_rows, lut_batch;
     int bin_bytes; // of a table, well within the cache; with 0 there are no cells and no sorting

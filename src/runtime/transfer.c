@@ -1,5 +1,6 @@
 // Moves bytes between the host and buffers.
 #include "runtime/transfer.h"
+#include "runtime/host_memory.h"
 #include "runtime/mailbox.h"
 
 #include <string.h>
@@ -69,6 +70,11 @@ imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void 
     }
     IMCL_TRY(imcl_mailbox_check(context));
     return imcl_download(context, buffer, 0, bytes, host);
+}
+
+imcl_status imcl_fetch_new(imcl_context *context, cl_mem buffer, size_t bytes, void **host) {
+    *host = imcl_allocate_result(bytes);
+    return *host ? imcl_fetch(context, buffer, bytes, *host) : IMCL_FAIL_HOST_MEMORY(bytes);
 }
 
 imcl_status imcl_map_buffer(imcl_context *context, cl_mem buffer, cl_map_flags flags, size_t offset,

@@ -11,6 +11,8 @@ imcl_status imcl_download(imcl_context *context, cl_mem buffer, size_t offset, s
 
 // Downloads what kernels left at the start of a buffer. While a call only prepares, it gives zeros.
 imcl_status imcl_fetch(imcl_context *context, cl_mem buffer, size_t bytes, void *host);
+// The same, into new memory for a result. The caller frees it, also after a failure.
+imcl_status imcl_fetch_new(imcl_context *context, cl_mem buffer, size_t bytes, void **host);
 
 // Uploads without waiting, for memory that the library owns.
 imcl_status imcl_upload_later(imcl_context *context, const void *host, cl_mem buffer, size_t bytes);

@@ -4,7 +4,8 @@
 static const char filter[] =
     "noise/signed-nearest,sparse/spacing-nearest,spiral,by-value,label/1x1,label/2x2,noise/sum,"
     "all-i64,largest,corners,magnitude,u8-sigma16,laplacian,masked,sigma1000,live,blend,pyramid,"
-    "side17,curves,zoom-nearest,field,convert,threshold,morphology,mirror";
+    "side17,curves,zoom-nearest,field,convert,threshold,morphology,mirror,per-label,maxima,"
+    "blobs/masked,outlines";
 
 static void visit(imcl_context *context, const selected_case *chosen, stop *made) {
     memcpy(made->name, chosen->name, sizeof made->name);

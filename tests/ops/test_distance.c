@@ -11,12 +11,13 @@ static imcl_layout spaced(imcl_layout grid, double x, double y, double z) {
 static void the_quick_reference_agrees_with_the_definition(void **state) {
     (void)state;
     enum { VOXELS = 9 * 8 * 5 };
-    for (unsigned round = 0; round < 8 * PATTERN_COUNT; round++) {
+    for (unsigned round = 0; round < 16 * PATTERN_COUNT; round++) {
         const unsigned options = round / PATTERN_COUNT;
         const distance_case spec = {
             spaced(imcl_layout_3d(IMCL_U8, 9, 8, 5), 1, options & 4 ? 0.3 : 1, options & 4 ? 7 : 1),
             .pattern = round % PATTERN_COUNT, .seed = round};
-        const imcl_distance_params params = {sizeof params, options & 1, false, options & 2};
+        const imcl_distance_params params = {sizeof params, options % 2 && options < 8, false,
+                                             options & 2, options & 8};
         uint8_t *mask = draw_mask(&spec);
         double slow[VOXELS], quick[VOXELS];
         reference_distance_by_pairs(&spec.grid, mask, &params, slow);
@@ -51,6 +52,31 @@ static void check_patterns(imcl_context *context, distance_case spec) {
     spec.is_f64 = spec.is_f64 && imcl_context_device(context)->has_fp64;
     for (spec.pattern = 0; spec.pattern < PATTERN_COUNT; spec.pattern++, spec.seed++)
         check_distance(context, &spec);
+}
+
+static void labels_are_each_others_background(void **state) {
+    const imcl_layout cube = imcl_layout_3d(IMCL_U8, 75, 37, 41);
+    check_patterns(*state, (distance_case){cube, .per_label = true});
+    if (!runs_sweeps(*state))
+        return;
+    const imcl_layout grids[] = {spaced(cube, 0.7, 0.7, 2.5), imcl_layout_2d(IMCL_U8, 150, 133),
+                                 imcl_layout_1d(IMCL_U8, 999), imcl_layout_3d(IMCL_U8, 5, 3, 1300)};
+    for (size_t i = 0; i < COUNT(grids); i++)
+        check_patterns(*state, (distance_case){grids[i], .squared = i == 1, .is_signed = i < 2,
+                                               .per_label = true});
+}
+
+static void float_labels_have_one_zero_and_may_be_overwritten(void **state) {
+    float pixels[] = {0, -0.0F, 0, 2, 2, 2, 2, 2.5F, NAN, NAN};
+    const float wanted[] = {3, 2, 1, -1, -2, -2, -1, -1, -1, -2};
+    const imcl_layout line = imcl_layout_1d(IMCL_F32, COUNT(pixels));
+    imcl_distance_params params = {sizeof params, .is_signed = true, .per_label = true};
+    imcl_image *image = image_around(*state, &line, pixels);
+    assert_ok(imcl_distance(image, image, NULL, &params));
+    assert_memory_equal(pixels, wanted, sizeof wanted);
+    params.invert = true;
+    assert_fails(imcl_distance(image, image, NULL, &params), IMCL_ERROR_ARGUMENT, "invert");
+    imcl_image_release(image);
 }
 
 static void each_option_works_on_each_pattern(void **state) {
@@ -166,6 +192,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quick_reference_agrees_with_the_definition),
         cmocka_unit_test(the_judge_notices_a_wrong_distance_or_site),
+        cmocka_unit_test(labels_are_each_others_background),
+        cmocka_unit_test(float_labels_have_one_zero_and_may_be_overwritten),
         cmocka_unit_test(each_option_works_on_each_pattern),
         cmocka_unit_test(random_sizes_and_spacings_are_right),
         cmocka_unit_test(long_weighted_lines_keep_their_accuracy),

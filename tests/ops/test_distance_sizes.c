@@ -22,8 +22,8 @@ static void choices_for(const imcl_context *context, const imcl_layout *grid,
     *next++ = plan.axes[0];
     *next++ = plan.axes[1];
     *next++ = (int)plan.cost;
-    *next++ = imcl_distance_make_linking(context, &plan).team;
-    *next++ = imcl_distance_make_linking(context, &plan).pieces;
+    *next++ = imcl_distance_make_linking(context, plan.size[0]).team;
+    *next++ = imcl_distance_make_linking(context, plan.size[0]).pieces;
     for (int pass = 1; pass <= plan.last_pass; pass++) {
         const imcl_distance_tiling tiling = imcl_distance_make_tiling(context, &plan, pass, false);
         *next++ = tiling.across;

@@ -10,6 +10,8 @@ static bool is_object(const uint8_t *mask, int64_t voxel, const imcl_distance_pa
 
 static bool is_site_for(const uint8_t *mask, int64_t site, int64_t voxel,
                         const imcl_distance_params *params) {
+    if (params->per_label)
+        return mask[site] != mask[voxel] || (!mask[voxel] && !params->is_signed);
     return is_object(mask, site, params) == (params->is_signed && !is_object(mask, voxel, params));
 }
 
@@ -100,8 +102,34 @@ static bool squares_to(const imcl_layout *grid, const uint8_t *mask,
     return true;
 }
 
+// One label after another, as a mask of its own.
+static bool squares_per_label(const imcl_layout *grid, const uint8_t *labels,
+                              const imcl_distance_params *params, double *squares) {
+    const int64_t count = imcl_layout_pixels(grid);
+    uint8_t *mask = malloc((size_t)count);
+    double *own = malloc((size_t)count * sizeof *own);
+    bool had_memory = mask && own, is_present[UINT8_MAX + 1] = {false};
+    for (int64_t voxel = 0; voxel < count; voxel++)
+        is_present[labels[voxel]] = true;
+    for (int label = 0; had_memory && label <= UINT8_MAX; label++) {
+        if (!is_present[label])
+            continue;
+        for (int64_t voxel = 0; voxel < count; voxel++)
+            mask[voxel] = labels[voxel] == label && (label || params->is_signed);
+        had_memory = squares_to(grid, mask, params, false, own);
+        for (int64_t voxel = 0; voxel < count; voxel++)
+            if (labels[voxel] == label)
+                squares[voxel] = own[voxel] * sign_of(labels, voxel, params);
+    }
+    free(mask);
+    free(own);
+    return had_memory;
+}
+
 bool reference_distance_by_lines(const imcl_layout *grid, const uint8_t *mask,
                                  const imcl_distance_params *params, double *squares) {
+    if (params->per_label)
+        return squares_per_label(grid, mask, params, squares);
     if (!squares_to(grid, mask, params, params->is_signed, squares))
         return false;
     if (!params->is_signed)

@@ -34,6 +34,7 @@ const char *reference_selection_fault(const packed_image *labels,
                                       const packed_image *selected, uint64_t count);
 const char *reference_contours_fault(const packed_image *labels, imcl_contour_kind kind,
                                      const imcl_contours *contours);
+const char *reference_outlines_fault(const packed_image *labels, const imcl_outlines *outlines);
 
 // The region that has `label`, or NULL.
 reference_region *reference_find(const reference_regions *regions, long double label);

@@ -39,7 +39,9 @@ uint8_t *draw_mask(const distance_case *spec) {
     uint64_t seed = spec->seed;
     for (int64_t i = 0; i < count; i++) {
         const int64_t at[3] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
-        mask[i] = (uint8_t)(is_set(spec, at, i, &seed) ? 1 + i % 255 : 0);
+        const int64_t value =
+            spec->per_label ? (at[0] / 32 + at[1] / 11 + at[2] / 17) % 3 : i % 255;
+        mask[i] = (uint8_t)(is_set(spec, at, i, &seed) ? 1 + value : 0);
     }
     return mask;
 }
@@ -62,7 +64,7 @@ uint64_t check_distance(imcl_context *context, const distance_case *spec) {
     const imcl_layout lengths = imcl_layout_like(grid, spec->is_f64 ? IMCL_F64 : IMCL_F32, 1);
     const imcl_layout sites = imcl_layout_like(grid, IMCL_I32, grid->axes);
     const imcl_distance_params params = {sizeof params, spec->invert, spec->squared,
-                                         spec->is_signed};
+                                         spec->is_signed, spec->per_label};
     uint8_t *pixels = draw_mask(spec);
     imcl_image *mask = image_holding(context, grid, pixels);
     const guarded distances =

@@ -23,7 +23,7 @@ typedef struct distance_case {
     imcl_layout grid; // packed u8
     pattern pattern;
     uint64_t seed;
-    bool invert, squared, is_signed;
+    bool invert, squared, is_signed, per_label;
     bool is_f64, has_nearest, skips_distances;
 } distance_case;
 

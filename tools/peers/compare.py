@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import distance
+import flood
 import fusion
 import gaussian
 import label
@@ -41,16 +42,25 @@ PEERS = {
     "threshold": masks.peers_of(masks.threshold),
     "morphology": masks.peers_of(masks.morphology),
     "compare": masks.peers_of(masks.compare),
+    "maxima": flood.MAXIMA_PEERS,
+    "watershed": flood.WATERSHED_PEERS,
+    "outlines": regions.OUTLINES_PEERS,
 }
 
 
 def median_ms(call: Callable[[], object]) -> float:
-    call()
-    times: list[float] = []
-    while len(times) < 3 or (len(times) < 101 and sum(times) < 0.3):
+    """After a warm-up, unless that alone takes so long that it needs none."""
+
+    def seconds() -> float:
         start = time.perf_counter()
         call()
-        times.append(time.perf_counter() - start)
+        return time.perf_counter() - start
+
+    if (first := seconds()) > 20:
+        return 1e3 * first
+    times: list[float] = []
+    while len(times) < 3 or (len(times) < 101 and sum(times) < 0.3):
+        times.append(seconds())
     return 1e3 * statistics.median(times)
 
 

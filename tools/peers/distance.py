@@ -13,12 +13,15 @@ def scipy_style(transform: Callable[..., Any], mask: Any, case: Case, **options:
     if case.variant == "signed":
         outside = mask == 0
         return lambda: transform(outside, **options) - transform(mask, **options)
+    if case.variant == "per-label":
+        labels = range(1, int(mask.max()) + 1)
+        return lambda: sum(transform(mask == label, **options) for label in labels)
     sampling = case.spacing if case.variant == "spacing" else None
     return lambda: transform(mask, sampling, return_indices=case.variant == "nearest", **options)
 
 
 def is_plain_2d(case: Case) -> bool:
-    return case.picture.ndim == 2 and case.variant not in ("spacing", "nearest", "signed")
+    return case.picture.ndim == 2 and case.variant not in ("spacing", "nearest", "signed", "per-label")
 
 
 def with_cupy(case: Case) -> Call | None:
@@ -73,7 +76,7 @@ def with_itk(case: Case) -> Call | None:
     """Maurer's filter, ITK's exact one. It is always signed, and measures to the object's edge."""
     import SimpleITK
 
-    if case.picture.ndim == 1 or case.variant == "nearest":
+    if case.picture.ndim == 1 or case.variant in ("nearest", "per-label"):
         return None
     image: Any = SimpleITK.GetImageFromArray((case.picture == 0).astype("u1"))
     image.SetSpacing(case.spacing[::-1])

@@ -1,4 +1,4 @@
-"""The peers of statistics and selection. They get the picture's labels, and scores of their own."""
+"""The peers of statistics, selection and outlines. They label the picture, and draw scores."""
 
 from typing import Any
 
@@ -80,6 +80,24 @@ def selection_with_itk(case: Case) -> Call | None:
     return lambda: relabel(labels, LEAST_VOXELS, sortByObjectSize=False)
 
 
+def outlines_with_skimage(case: Case) -> Call:
+    """Of the mask as a whole, which is less than a polygon for each label."""
+    from skimage import measure
+
+    find_contours: Any = measure.find_contours
+    return lambda: find_contours(case.picture, 0.5)
+
+
+def outlines_with_opencv(case: Case) -> Call:
+    import cv2
+
+    return lambda: cv2.findContours(case.picture, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+
+
+OUTLINES_PEERS = [
+    Peer("scikit-image", False, outlines_with_skimage),
+    Peer("OpenCV", False, outlines_with_opencv),
+]
 STATISTICS_PEERS = [
     Peer("CuPy", True, sums_with_cupy),
     Peer("NumPy", False, lambda case: sums_with(np, case)),

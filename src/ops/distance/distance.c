@@ -28,8 +28,21 @@ static imcl_status check_nearest(const imcl_image *nearest, const imcl_image *ma
     return IMCL_OK;
 }
 
+static imcl_status check_per_label(const imcl_distance_job *job) {
+    if (job->params.invert || job->nearest)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "distance: per_label does not go with invert or nearest");
+    if (imcl_layout_pixels(&job->mask->layout) >> 32)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT,
+                         "distance: input is %s; per label the limit is under 2^32 voxels",
+                         imcl_layout_size_text(&job->mask->layout).text);
+    return IMCL_OK;
+}
+
 static imcl_status check(const imcl_distance_job *job) {
     IMCL_TRY(imcl_check_input("distance", "input", job->mask));
+    if (job->params.per_label)
+        IMCL_TRY(check_per_label(job));
     if (!job->distances && !job->nearest)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "distance: both outputs are NULL");
     if (job->distances)
@@ -41,12 +54,24 @@ static imcl_status check(const imcl_distance_job *job) {
     return IMCL_OK;
 }
 
-static imcl_status borrow_memory(imcl_distance_job *job) {
-    const size_t bytes =
-        (size_t)imcl_bitmap_words(&job->mask->layout, job->plan.axes) * sizeof(cl_uint);
-    IMCL_TRY(imcl_scratch(job->context, bytes, &job->bitmap));
-    IMCL_TRY(imcl_scratch(job->context, bytes, &job->before));
-    IMCL_TRY(imcl_scratch(job->context, bytes, &job->after));
+static imcl_status borrow_bitmap(const imcl_distance_job *job, const imcl_site_map *map,
+                                 cl_mem *words) {
+    const size_t count = (size_t)imcl_bitmap_words(&job->mask->layout, map->axes);
+    return imcl_scratch(job->context, count * sizeof(cl_uint), words);
+}
+
+static imcl_status make_map(imcl_distance_job *job, int pass, imcl_packing what) {
+    const int *axes = job->plan.axes;
+    imcl_site_map *map = &job->maps[pass];
+    *map = (imcl_site_map){.axes = {axes[pass], axes[pass == 0], axes[pass == 2 ? 1 : 2]}};
+    IMCL_TRY(borrow_bitmap(job, map, &map->bitmap));
+    IMCL_TRY(borrow_bitmap(job, map, &map->before));
+    IMCL_TRY(borrow_bitmap(job, map, &map->after));
+    IMCL_TRY(imcl_pack(job->mask, map->axes, what, map->bitmap));
+    return imcl_distance_link(job, map);
+}
+
+static imcl_status borrow_carry(imcl_distance_job *job) {
     if (job->plan.last_pass == 1)
         return IMCL_OK;
     if (job->nearest)
@@ -60,21 +85,36 @@ static imcl_status borrow_memory(imcl_distance_job *job) {
 }
 
 static imcl_status launch_passes(const imcl_distance_job *job) {
-    for (int pass = 0; pass <= job->plan.last_pass; pass++)
+    for (int pass = 1; pass <= job->plan.last_pass; pass++)
         IMCL_TRY(imcl_distance_launch_pass(job, pass));
     return IMCL_OK;
+}
+
+// Every bitmap is made before a pass may overwrite the labels.
+static imcl_status run_per_label(imcl_distance_job *job) {
+    for (int pass = 0; pass <= job->plan.last_pass; pass++)
+        IMCL_TRY(make_map(job, pass, IMCL_PACK_RIMS));
+    const imcl_site_map *last = &job->maps[job->plan.last_pass];
+    IMCL_TRY(borrow_bitmap(job, last, &job->object));
+    IMCL_TRY(imcl_pack(job->mask, last->axes, IMCL_PACK_NON_ZEROS, job->object));
+    return launch_passes(job);
 }
 
 static imcl_status run(imcl_distance_job *job) {
     IMCL_TRY(check(job));
     IMCL_TRY(imcl_distance_make_plan(&job->mask->layout, imcl_distance_type(job), &job->plan));
-    IMCL_TRY(borrow_memory(job));
+    IMCL_TRY(borrow_carry(job));
+    if (job->params.per_label)
+        return run_per_label(job);
     // A signed transform starts outside, where the object's voxels are the sites.
     const bool zeros_are_sites = job->params.invert == job->params.is_signed;
-    IMCL_TRY(imcl_pack(job->mask, job->plan.axes, zeros_are_sites, job->bitmap));
+    IMCL_TRY(make_map(job, 0, zeros_are_sites ? IMCL_PACK_ZEROS : IMCL_PACK_NON_ZEROS));
     IMCL_TRY(launch_passes(job));
-    job->is_inside = job->params.is_signed;
-    return job->is_inside ? launch_passes(job) : IMCL_OK;
+    if (!job->params.is_signed)
+        return IMCL_OK;
+    job->is_inside = true;
+    IMCL_TRY(imcl_distance_link(job, job->maps));
+    return launch_passes(job);
 }
 
 imcl_status imcl_distance(imcl_image *mask, imcl_image *distances, imcl_image *nearest,

@@ -4,13 +4,16 @@
 #include "ops/defines.h"
 #include "ops/tuning.h"
 
-static cl_int4 size_of(const imcl_distance_plan *plan) {
-    return (cl_int4){{(cl_int)plan->size[0], (cl_int)plan->size[1], (cl_int)plan->size[2], 0}};
+static cl_int4 size_of(const imcl_distance_job *job, const imcl_site_map *map) {
+    const int64_t *size = job->mask->layout.size;
+    return (cl_int4){
+        {(cl_int)size[map->axes[0]], (cl_int)size[map->axes[1]], (cl_int)size[map->axes[2]], 0}};
 }
 
-static imcl_status launch_links(const imcl_distance_job *job) {
-    const imcl_distance_linking linking = imcl_distance_make_linking(job->context, &job->plan);
-    const int64_t rows = job->plan.size[1] * job->plan.size[2];
+static imcl_status launch_links(const imcl_distance_job *job, const imcl_site_map *map) {
+    const cl_int4 sizes = size_of(job, map);
+    const imcl_distance_linking linking = imcl_distance_make_linking(job->context, sizes.s[0]);
+    const int64_t rows = (int64_t)sizes.s[1] * sizes.s[2];
     cl_mem piece_ends = NULL;
     if (linking.pieces > 1)
         IMCL_TRY(imcl_scratch(job->context, (size_t)(rows * linking.pieces) * sizeof(cl_int2),
@@ -24,12 +27,11 @@ static imcl_status launch_links(const imcl_distance_job *job) {
     const int64_t groups = imcl_divide_up(rows, linking.rows) * linking.pieces;
     const imcl_grid grid = {{(size_t)(groups * linking.rows), (size_t)linking.team},
                             {(size_t)linking.rows, (size_t)linking.team}};
-    const cl_int4 sizes = size_of(&job->plan);
     const int launches = linking.pieces > 1 ? 2 : 1;
     for (int launch = 0; launch < launches; launch++) {
         const imcl_arg args[] = {
-            imcl_arg_buffer(job->bitmap),         imcl_arg_buffer(job->before),
-            imcl_arg_buffer(job->after),          imcl_arg_buffer(piece_ends),
+            imcl_arg_buffer(map->bitmap),         imcl_arg_buffer(map->before),
+            imcl_arg_buffer(map->after),          imcl_arg_buffer(piece_ends),
             imcl_arg_bytes(&sizes, sizeof sizes), imcl_arg_i32(linking.pieces),
             imcl_arg_i32(launch < launches - 1),  imcl_arg_i32(job->is_inside && launch == 0),
         };
@@ -66,6 +68,9 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
     imcl_define(&defines, "IS_LAST", pass == plan->last_pass);
     imcl_define(&defines, "IS_INSIDE", job->is_inside);
     imcl_define(&defines, "IS_SQUARED", pass == plan->last_pass && job->params.squared);
+    imcl_define(&defines, "PER_LABEL", job->params.per_label);
+    imcl_define(&defines, "SIGNS_LABELS",
+                pass == plan->last_pass && job->params.per_label && job->params.is_signed);
     imcl_define(&defines, "HAS_DISTANCES", job->distances != NULL);
     imcl_define_type(&defines, "DISTANCE", imcl_distance_type(job));
     imcl_define(&defines, "NEAREST_AXES", job->nearest ? job->nearest->layout.channels : 0);
@@ -98,15 +103,15 @@ static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distanc
     const bool is_last = pass == plan->last_pass;
     const imcl_access fills = job->is_inside ? IMCL_WRITE : IMCL_DISCARD;
     const imcl_access passes_on = pass == 1 ? fills : IMCL_READ;
-    const cl_int4 sizes = size_of(plan);
+    const cl_int4 sizes = size_of(job, job->maps);
     const imcl_arg args[] = {
         imcl_arg_image(job->carry, passes_on),
         imcl_arg_image(job->winners, passes_on),
         imcl_arg_image(is_last ? job->distances : NULL, fills),
         imcl_arg_image(is_last ? job->nearest : NULL, fills),
-        imcl_arg_buffer(job->bitmap),
-        imcl_arg_buffer(job->before),
-        imcl_arg_buffer(job->after),
+        imcl_arg_buffer(job->maps[0].bitmap),
+        imcl_arg_buffer(job->maps[0].before),
+        imcl_arg_buffer(job->maps[0].after),
         memory,
         imcl_arg_u32(tiling->tile_chunks),
         imcl_arg_u32((uint32_t)first_tile),
@@ -115,6 +120,10 @@ static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distanc
         number_of_type(plan->cost, plan->weight[pass]),
         number_of_type(imcl_distance_type(job),
                        plan->unit * (job->params.squared ? plan->unit : 1)),
+        imcl_arg_buffer(job->maps[pass].bitmap),
+        imcl_arg_buffer(job->maps[pass].before),
+        imcl_arg_buffer(job->maps[pass].after),
+        imcl_arg_buffer(job->object),
     };
     return imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args));
 }
@@ -132,7 +141,12 @@ static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
     return IMCL_OK;
 }
 
+imcl_status imcl_distance_link(const imcl_distance_job *job, const imcl_site_map *map) {
+    IMCL_RETRY(job->context, launch_links(job, map));
+    return IMCL_OK;
+}
+
 imcl_status imcl_distance_launch_pass(const imcl_distance_job *job, int pass) {
-    IMCL_RETRY(job->context, pass ? launch_envelopes(job, pass) : launch_links(job));
+    IMCL_RETRY(job->context, launch_envelopes(job, pass));
     return IMCL_OK;
 }

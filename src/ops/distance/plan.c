@@ -97,10 +97,9 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
     return IMCL_OK;
 }
 
-imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
-                                                 const imcl_distance_plan *plan) {
+imcl_distance_linking imcl_distance_make_linking(const imcl_context *context, int64_t row_length) {
     const imcl_tuning tuning = imcl_tuning_for(context);
-    const int64_t spans = imcl_divide_up(plan->size[0], (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);
+    const int64_t spans = imcl_divide_up(row_length, (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);
     const int team = imcl_power_of_two(spans, tuning.tile_group);
     return (imcl_distance_linking){
         .rows = tuning.group / team,

@@ -14,7 +14,7 @@ typedef struct imcl_distance_plan {
     imcl_type cost;   // u32 or u64 with equal spacing; f32 or f64 otherwise
 } imcl_distance_plan;
 
-// How pass 0 shares out each row: see cl/distance/link.cl.
+// How the rows of a bitmap are shared out: see cl/distance/link.cl.
 typedef struct imcl_distance_linking {
     int rows, team; // the shape of a group
     int pieces;
@@ -34,8 +34,7 @@ typedef struct imcl_distance_tiling {
 imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
                                     imcl_distance_plan *plan);
 
-imcl_distance_linking imcl_distance_make_linking(const imcl_context *context,
-                                                 const imcl_distance_plan *plan);
+imcl_distance_linking imcl_distance_make_linking(const imcl_context *context, int64_t row_length);
 
 imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
                                                const imcl_distance_plan *plan, int pass,

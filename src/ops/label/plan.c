@@ -1,4 +1,5 @@
 #include "ops/label/plan.h"
+#include "ops/check.h"
 #include "ops/pack.h"
 #include "ops/tuning.h"
 
@@ -6,26 +7,6 @@ enum {
     MOST_PADDING = 64, // of a plane, in words
     LEAST_WIDTH = 10,  // narrower rows of a mask would take over 3 bytes a voxel
 };
-
-static imcl_status find_reach(const imcl_layout *mask, int connectivity, imcl_label_plan *plan) {
-    static const struct {
-        int neighbours, axes, reach;
-    } kinds[] = {{2, 1, 1}, {4, 2, 1}, {8, 2, 2}, {6, 3, 1}, {18, 3, 2}, {26, 3, 3}};
-    static const char *const choices[] = {"2", "4 or 8", "6, 18 or 26"};
-    plan->reach = 1;
-    if (connectivity == 0)
-        return IMCL_OK;
-    for (size_t i = 0; i < IMCL_COUNT(kinds); i++) {
-        if (kinds[i].neighbours == connectivity && kinds[i].axes >= plan->axis_count &&
-            kinds[i].axes <= mask->axes) {
-            plan->reach =
-                plan->axis_count > 1 ? (int)imcl_min(kinds[i].reach, plan->axis_count) : 1;
-            return IMCL_OK;
-        }
-    }
-    return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "label: connectivity is %d; in a %dD image it must be %s",
-                     connectivity, mask->axes, choices[mask->axes - 1]);
-}
 
 static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan) {
     const int64_t width = mask->size[plan->axes[0]], voxels = imcl_layout_pixels(mask);
@@ -63,7 +44,7 @@ imcl_status imcl_label_make_plan(const imcl_layout *mask, const imcl_label_param
     *plan = (imcl_label_plan){.by_value = params->by_value};
     // An axis of one voxel changes neither the neighbours nor the raster order.
     plan->axis_count = imcl_layout_long_axes(mask, plan->axes);
-    IMCL_TRY(find_reach(mask, params->connectivity, plan));
+    IMCL_TRY(imcl_find_reach("label", mask, params->connectivity, &plan->reach));
     IMCL_TRY(cut_into_words(mask, plan)); // the limit is that of the image as it stands
     int longest = 0;
     for (int i = 1; i < plan->axis_count; i++)

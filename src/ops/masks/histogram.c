@@ -14,7 +14,7 @@ static imcl_status launch(const imcl_counted *counted, const char *name, const i
     const int64_t turns = imcl_divide_up(imcl_count_blocks(counted->values), group);
     const int64_t rounds =
         imcl_divide_up(turns, (int64_t)GROUPS_PER_UNIT * context->device.compute_units);
-    imcl_defines defines = imcl_block_defines(counted->values);
+    imcl_defines defines = imcl_block_defines(counted->values, IMCL_U8);
     imcl_define_ranks(&defines, counted->values->layout.type);
     imcl_define(&defines, "GROUP", group);
     imcl_define(&defines, "HAS_MASK", counted->mask != NULL);

@@ -29,8 +29,9 @@ int64_t imcl_count_blocks(const imcl_image *image) {
     return imcl_divide_up(size[0], INT64_C(4) * QUADS) * size[1] * size[2];
 }
 
-imcl_defines imcl_block_defines(const imcl_image *image) {
-    imcl_defines defines = {"-DIS_FLAT=1 -DOUTPUT=uchar"};
+imcl_defines imcl_block_defines(const imcl_image *image, imcl_type output) {
+    imcl_defines defines = {"-DIS_FLAT=1"};
+    imcl_define_type(&defines, "OUTPUT", output);
     imcl_define(&defines, "QUADS", QUADS);
     imcl_define_index(&defines, imcl_count_blocks(image));
     return defines;
@@ -43,7 +44,7 @@ imcl_status imcl_mark_background(imcl_image *input, imcl_image *background) {
 
 imcl_status imcl_combine_masks(const char *name, const imcl_arg *args, size_t arg_count) {
     const imcl_image *first = args->value.image;
-    const imcl_defines defines = imcl_block_defines(first);
+    const imcl_defines defines = imcl_block_defines(first, IMCL_U8);
     const imcl_kernel kernel = {"#include \"imcl/masks/combine.cl\"", defines.text, name};
     return imcl_launch_items(imcl_image_context(first), &kernel, imcl_count_blocks(first), args,
                              arg_count);

@@ -15,7 +15,7 @@ imcl_status imcl_check_mask_output(const char *operation, const imcl_image *outp
 
 // The flat blocks of cl/common/block.cl that cover an image, and their defines.
 int64_t imcl_count_blocks(const imcl_image *image);
-imcl_defines imcl_block_defines(const imcl_image *image);
+imcl_defines imcl_block_defines(const imcl_image *image, imcl_type output);
 
 // Gives u8 `background` 1 where `input` is zero.
 imcl_status imcl_mark_background(imcl_image *input, imcl_image *background);

@@ -52,10 +52,7 @@ static imcl_status cut_histogram(const imcl_counted *counted, double *threshold)
 static imcl_status run(imcl_image *input, double *threshold) {
     const imcl_type type = input->layout.type;
     IMCL_TRY(imcl_check_mask_input("otsu", input, 32));
-    if (imcl_type_size(type) > sizeof(uint32_t))
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
-                         "otsu: input is %s; convert it to a type of up to 32 bits",
-                         imcl_type_name(type));
+    IMCL_TRY(imcl_check_narrow("otsu", input));
     imcl_counted counted = {input, .highest = (uint32_t)imcl_type_max(imcl_type_bits(type))};
     if (type == IMCL_F32) {
         counted.lowest = (uint32_t)imcl_rank_of(type, -FLT_MAX);

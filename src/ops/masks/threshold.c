@@ -39,7 +39,7 @@ static void find_ranks(const imcl_threshold_params *params, threshold_job *job) 
 
 static imcl_status launch(const void *state, imcl_image *mask) {
     const threshold_job *job = state;
-    imcl_defines defines = imcl_block_defines(mask);
+    imcl_defines defines = imcl_block_defines(mask, IMCL_U8);
     imcl_define_ranks(&defines, job->input->layout.type);
     const imcl_kernel kernel = {"#include \"imcl/masks/threshold.cl\"", defines.text,
                                 "threshold_voxels"};

@@ -36,6 +36,7 @@ typedef struct workload {
     imcl_mask_scores scores;
     imcl_statistics *statistics;
     imcl_contours *contours;
+    imcl_outlines *outlines;
 } workload;
 
 typedef struct operation {
@@ -93,6 +94,7 @@ imcl_layout scene_frame(const workload *work);
 extern const operation convert_operation, distance_operation, label_operation, statistics_operation,
     selection_operation, contours_operation, gaussian_operation, fusion_operation,
     pyramid_operation, lookup_operation, lut_operation, resample_operation, threshold_operation,
-    morphology_operation, compare_operation;
+    morphology_operation, compare_operation, maxima_operation, watershed_operation,
+    outlines_operation;
 
 #endif

@@ -13,6 +13,7 @@ static const bench_case cases[] = {
     {{512, 512, 512}, PICTURE_BLOBS, "spacing"},
     {{512, 512, 512}, PICTURE_BLOBS, "nearest"},
     {{512, 512, 512}, PICTURE_BLOBS, "signed"},
+    {{512, 512, 512}, PICTURE_CLASSES, "per-label"},
     {{1024, 1024, 100}, PICTURE_BLOBS, ""},
     {{301, 370, 316}, PICTURE_MRI, ""},
     {{4096, 4096}, PICTURE_BLOBS, ""},
@@ -27,6 +28,7 @@ static const bench_case checks[] = {
     {{45, 263, 259}, PICTURE_NOISE, "squared-nearest"},
     {{45, 263, 259}, PICTURE_BALL, "signed-spacing"},
     {{45, 263, 259}, PICTURE_SPARSE, "spacing-nearest"},
+    {{131, 67, 71}, PICTURE_CLASSES, "per-label"},
     {{1031, 1029}, PICTURE_BALL, ""},
     {{1031, 1029}, PICTURE_NOISE, "signed-nearest"},
     {{61, 4099}, PICTURE_SPARSE, "squared"},
@@ -39,6 +41,7 @@ static imcl_distance_params params_of(const bench_case *spec) {
     imcl_distance_params params = IMCL_DISTANCE_DEFAULTS;
     params.is_signed = has_word(spec, "signed");
     params.squared = has_word(spec, "squared");
+    params.per_label = has_word(spec, "per-label");
     return params;
 }
 

@@ -52,12 +52,14 @@ static void blur_slowest_axis(const float *from, int64_t length, int64_t width, 
     }
 }
 
-static bool draw_blobs(const imcl_layout *grid, uint8_t *mask) {
+float *smooth_noise(const imcl_layout *grid) {
     const int64_t count = imcl_layout_pixels(grid);
-    float *memory = allocate(2 * (size_t)count * sizeof(float));
-    if (!memory)
-        return false;
-    float *field = memory, *spare = memory + count;
+    float *field = allocate((size_t)count * sizeof *field),
+          *spare = field ? allocate((size_t)count * sizeof *spare) : NULL;
+    if (!spare) {
+        free(field);
+        return NULL;
+    }
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
         field[i] = random_at(i, PICTURE_BLOBS) - 0.5F;
@@ -67,10 +69,19 @@ static bool draw_blobs(const imcl_layout *grid, uint8_t *mask) {
         spare = field;
         field = blurred;
     }
+    free(spare);
+    return field;
+}
+
+static bool draw_blobs(const imcl_layout *grid, uint8_t *mask) {
+    const int64_t count = imcl_layout_pixels(grid);
+    float *field = smooth_noise(grid);
+    if (!field)
+        return false;
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
         mask[i] = field[i] > 0;
-    free(memory);
+    free(field);
     return true;
 }
 

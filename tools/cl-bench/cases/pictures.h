@@ -25,6 +25,9 @@ const char *picture_name(picture_kind kind);
 // From 0 up to 1, and the same for the same arguments.
 float random_at(int64_t index, unsigned seed);
 
+// What the blobs are cut from, at 0. The caller frees it.
+float *smooth_noise(const imcl_layout *grid);
+
 // Makes a packed u8 mask with the sizes of `grid`, or for the MRI those of the file.
 bool picture_make(picture_kind kind, const imcl_layout *grid, const char *mri_path, volume *mask);
 

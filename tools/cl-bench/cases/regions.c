@@ -26,6 +26,13 @@ static const bench_case contours_cases[] = {
     {{1920, 1080}, PICTURE_BLOBS, "boundary"},
     {{0}, PICTURE_BLOBS, NULL},
 };
+static const bench_case outlines_cases[] = {
+    {{8192, 8192}, PICTURE_BLOBS, ""},
+    {{1920, 1080}, PICTURE_BLOBS, ""},
+    {{0}, PICTURE_BLOBS, NULL},
+};
+static const bench_case outlines_checks[] = {{{643, 511}, PICTURE_NOISE, ""},
+                                             {{0}, PICTURE_NOISE, NULL}};
 static const bench_case statistics_checks[] = {
     {{1283, 1021}, PICTURE_NOISE, "sum"},
     {{1280, 1024}, PICTURE_BLOBS, "all"},
@@ -164,6 +171,21 @@ static bool are_contours_right(const workload *work, void *const results[MAX_OUT
     return is_without_fault(work, results[0], contours_fault);
 }
 
+static imcl_status find_outlines(workload *work) {
+    imcl_outlines_release(work->outlines);
+    return imcl_find_outlines(work->sources[0], &work->outlines);
+}
+
+static const char *outlines_fault(const workload *work, const packed_image *sources,
+                                  const void *output) {
+    (void)output;
+    return reference_outlines_fault(sources, work->outlines);
+}
+
+static bool are_outlines_right(const workload *work, void *const results[MAX_OUTPUTS]) {
+    return is_without_fault(work, results[0], outlines_fault);
+}
+
 const operation statistics_operation = {
     "statistics", statistics_cases,         statistics_checks, NULL,
     NULL,         create_labels_and_scores, measure,           are_statistics_right,
@@ -175,3 +197,6 @@ const operation selection_operation = {
 const operation contours_operation = {
     "contours",    contours_cases, contours_checks,    is_flat, NULL,
     create_labels, find_contours,  are_contours_right, NULL};
+const operation outlines_operation = {
+    "outlines",    outlines_cases, outlines_checks,    is_flat, NULL,
+    create_labels, find_outlines,  are_outlines_right, NULL};

@@ -12,7 +12,8 @@ static const operation *const operations[] = {
     &distance_operation,  &label_operation,      &statistics_operation, &selection_operation,
     &contours_operation,  &gaussian_operation,   &fusion_operation,     &pyramid_operation,
     &lookup_operation,    &lut_operation,        &resample_operation,   &convert_operation,
-    &threshold_operation, &morphology_operation, &compare_operation};
+    &threshold_operation, &morphology_operation, &compare_operation,    &maxima_operation,
+    &watershed_operation, &outlines_operation};
 
 bool passes_filter(const char *name, const char *filter) {
     if (!filter)

@@ -40,6 +40,7 @@ void workload_close(workload *work) {
         imcl_image_release(work->sources[i]);
     imcl_statistics_release(work->statistics);
     imcl_contours_release(work->contours);
+    imcl_outlines_release(work->outlines);
     imcl_lut_release(work->lut);
     imcl_table_release(work->table);
     free(work->table_values);
@@ -93,6 +94,10 @@ uint64_t workload_digest(const workload *work) {
         const imcl_contour contour = imcl_contours_at(work->contours, i);
         digest_bytes(&digest, &contour.label, sizeof contour.label);
         digest_bytes(&digest, contour.points, contour.count * sizeof *contour.points);
+    }
+    for (size_t i = 0; work->outlines && i < imcl_outlines_count(work->outlines); i++) {
+        const imcl_ring ring = imcl_outlines_at(work->outlines, i);
+        digest_bytes(&digest, ring.points, ring.count * sizeof *ring.points);
     }
     return digest;
 }

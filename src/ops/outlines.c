@@ -1,0 +1,214 @@
+// The pieces' cracks are linked into rings, which are ranked and sorted: see cl/outlines/.
+#include "imcl/outlines.h"
+#include "imcl/label.h"
+#include "ops/check.h"
+#include "ops/defines.h"
+#include "ops/detach.h"
+#include "ops/pack.h"
+#include "ops/scan.h"
+#include "ops/sort.h"
+#include "ops/tuning.h"
+#include "runtime/transfer.h"
+
+#include <stdlib.h>
+
+enum { WORD_PIXELS = 8, CRACK_BYTES = 12, LINK_BYTES = 16, MOST_ROUNDS = 32 };
+
+// ring in cl/outlines/rings.cl.
+typedef struct ring {
+    cl_long label;
+    cl_uint first_point, is_hole;
+} ring;
+
+struct imcl_outlines {
+    size_t count, point_count;
+    ring *rings;
+    imcl_point *points;
+};
+
+typedef struct outlines_job {
+    imcl_context *context;
+    imcl_image *labels, *pieces;
+    imcl_defines defines;
+    uint32_t crack_count, ring_count;
+    cl_mem total, cracks, links, leaders, ring_labels, order;
+} outlines_job;
+
+static imcl_status check(const imcl_image *labels) {
+    const int64_t *size = labels->layout.size;
+    IMCL_TRY(imcl_check_input("outlines", "input", labels));
+    IMCL_TRY(imcl_check_integer("outlines", "input", labels));
+    IMCL_TRY(imcl_check_slice("outlines", labels));
+    if (imcl_divide_up(size[0], IMCL_WORD_BITS) * size[1] >= (1 << 30) / IMCL_WORD_BITS)
+        return IMCL_FAIL(
+            IMCL_ERROR_LIMIT,
+            "outlines: input is %s; with rows rounded up to 32 pixels, the limit is under 2^30",
+            imcl_layout_size_text(&labels->layout).text);
+    return IMCL_OK;
+}
+
+static imcl_status launch(const outlines_job *job, const char *name, int64_t items,
+                          const imcl_arg *args, size_t arg_count) {
+    const imcl_kernel kernel = {"#include \"imcl/outlines/cracks.cl\"", job->defines.text, name};
+    return imcl_launch_items(job->context, &kernel, items, args, arg_count);
+}
+
+// While a call only prepares there is one of everything, so that every kernel is built.
+static imcl_status fetch_total(const outlines_job *job, uint32_t *total) {
+    IMCL_TRY(imcl_fetch(job->context, job->total, sizeof *total, total));
+    *total = job->context->prepare_depth ? 1 : *total;
+    return IMCL_OK;
+}
+
+static imcl_status find_cracks(outlines_job *job) {
+    const int64_t *size = job->labels->layout.size;
+    const cl_int2 sizes = {{(cl_int)size[0], (cl_int)size[1]}};
+    const int64_t count = imcl_divide_up(size[0], WORD_PIXELS) * size[1];
+    cl_mem words = NULL, before = NULL;
+    IMCL_TRY(imcl_scratch(job->context, (size_t)count * sizeof(cl_uint), &words));
+    IMCL_TRY(imcl_scratch(job->context, (size_t)count * sizeof(cl_uint), &before));
+    imcl_arg args[6] = {imcl_arg_image_buffer(job->pieces, IMCL_READ),
+                        imcl_arg_bytes(&sizes, sizeof sizes), imcl_arg_buffer(words),
+                        imcl_arg_buffer(before)};
+    IMCL_TRY(launch(job, "mark_cracks", count, args, 4));
+    IMCL_TRY(imcl_scan(job->context, before, count, job->total));
+    IMCL_TRY(fetch_total(job, &job->crack_count));
+    if (job->crack_count == 0)
+        return IMCL_OK;
+    IMCL_TRY(imcl_scratch(job->context, (size_t)job->crack_count * CRACK_BYTES, &job->cracks));
+    IMCL_TRY(imcl_scratch(job->context, (size_t)job->crack_count * LINK_BYTES, &job->links));
+    args[4] = imcl_arg_buffer(job->links);
+    args[5] = imcl_arg_buffer(job->cracks);
+    return launch(job, "link_cracks", count, args, IMCL_COUNT(args));
+}
+
+static imcl_status find_leaders(outlines_job *job) {
+    static const cl_uint zeros[MOST_ROUNDS] = {0};
+    const uint32_t count = job->crack_count;
+    cl_mem links[2] = {job->links}, found_lower = NULL;
+    IMCL_TRY(imcl_scratch(job->context, (size_t)count * LINK_BYTES, &links[1]));
+    IMCL_TRY(imcl_scratch(job->context, sizeof zeros, &found_lower));
+    IMCL_TRY(imcl_upload_later(job->context, zeros, found_lower, sizeof zeros));
+    // An even number of rounds ends in the first array.
+    for (uint32_t round = 0; round % 2 || UINT64_C(1) << round <= count; round++) {
+        const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(links[round % 2]),
+                                 imcl_arg_buffer(links[1 - round % 2]), imcl_arg_u32(round),
+                                 imcl_arg_buffer(found_lower)};
+        IMCL_TRY(launch(job, "double_links", count, args, IMCL_COUNT(args)));
+    }
+    cl_mem is_leader = links[1];
+    const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(job->links),
+                             imcl_arg_buffer(is_leader)};
+    IMCL_TRY(launch(job, "mark_leaders", count, args, IMCL_COUNT(args)));
+    IMCL_TRY(imcl_scratch(job->context, (count / 4 + 1) * sizeof(cl_uint), &job->leaders));
+    IMCL_TRY(imcl_list(job->context, is_leader, IMCL_U8, count, job->leaders, job->total));
+    return fetch_total(job, &job->ring_count);
+}
+
+static imcl_status sort_rings(outlines_job *job) {
+    const imcl_type type = job->labels->layout.type;
+    const uint32_t count = job->ring_count;
+    cl_mem ring_pieces = NULL;
+    IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &ring_pieces));
+    IMCL_TRY(imcl_scratch(job->context, count * imcl_type_size(type), &job->ring_labels));
+    IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->order));
+    const imcl_arg args[] = {imcl_arg_u32(count),
+                             imcl_arg_buffer(job->leaders),
+                             imcl_arg_buffer(job->cracks),
+                             imcl_arg_image_buffer(job->pieces, IMCL_READ),
+                             imcl_arg_image(job->labels, IMCL_READ),
+                             imcl_arg_buffer(ring_pieces),
+                             imcl_arg_buffer(job->ring_labels),
+                             imcl_arg_buffer(job->order)};
+    IMCL_TRY(launch(job, "read_ring_keys", count, args, IMCL_COUNT(args)));
+    // No piece has a number above the count of rings.
+    IMCL_TRY(imcl_sort(job->context, ring_pieces, IMCL_U32, count, count, &job->order));
+    return imcl_sort(job->context, job->ring_labels, type, imcl_type_max(imcl_type_bits(type)),
+                     count, &job->order);
+}
+
+static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
+    imcl_context *context = job->context;
+    const uint32_t count = job->ring_count;
+    cl_mem first_points = NULL, rings = NULL, points = NULL;
+    IMCL_TRY(imcl_scratch(context, count * sizeof(cl_uint), &first_points));
+    IMCL_TRY(imcl_scratch(context, count * sizeof(ring), &rings));
+    const imcl_arg args[] = {imcl_arg_u32(count),
+                             imcl_arg_buffer(job->leaders),
+                             imcl_arg_buffer(job->cracks),
+                             imcl_arg_buffer(job->links),
+                             imcl_arg_buffer(job->order),
+                             imcl_arg_buffer(first_points),
+                             imcl_arg_buffer(job->ring_labels),
+                             imcl_arg_buffer(rings)};
+    IMCL_TRY(launch(job, "measure_rings", count, args, IMCL_COUNT(args) - 2));
+    IMCL_TRY(imcl_scan(context, first_points, count, job->total));
+    IMCL_TRY(launch(job, "describe_rings", count, args, IMCL_COUNT(args)));
+    uint32_t point_count = 0;
+    IMCL_TRY(fetch_total(job, &point_count));
+    IMCL_TRY(imcl_scratch(context, point_count * sizeof(imcl_point), &points));
+    const imcl_arg point_args[] = {
+        imcl_arg_u32(job->crack_count), imcl_arg_buffer(job->cracks), imcl_arg_buffer(job->links),
+        imcl_arg_u32((uint32_t)job->labels->layout.size[0]), imcl_arg_buffer(points)};
+    IMCL_TRY(
+        launch(job, "place_ring_points", job->crack_count, point_args, IMCL_COUNT(point_args)));
+    made->count = context->prepare_depth ? 0 : count;
+    made->point_count = point_count;
+    IMCL_TRY(imcl_fetch_new(context, rings, count * sizeof(ring), (void **)&made->rings));
+    return imcl_fetch_new(context, points, point_count * sizeof(imcl_point),
+                          (void **)&made->points);
+}
+
+static imcl_status run(outlines_job *job, imcl_outlines *made) {
+    const imcl_label_params by_edges = {sizeof by_edges, 0, true};
+    IMCL_TRY(check(job->labels));
+    imcl_define_type(&job->defines, "LABEL", job->labels->layout.type);
+    IMCL_TRY(imcl_scratch(job->context, sizeof(cl_uint), &job->total));
+    IMCL_TRY(imcl_borrow_like(job->labels, IMCL_U32, 1, &job->pieces));
+    IMCL_TRY(imcl_label(job->labels, job->pieces, NULL, &by_edges));
+    IMCL_TRY(find_cracks(job));
+    if (job->crack_count == 0)
+        return IMCL_OK;
+    IMCL_TRY(find_leaders(job));
+    IMCL_TRY(sort_rings(job));
+    return fetch_rings(job, made);
+}
+
+imcl_status imcl_find_outlines(imcl_image *labels, imcl_outlines **outlines) {
+    IMCL_REQUIRE("outlines", outlines);
+    *outlines = NULL;
+    IMCL_REQUIRE("outlines", labels);
+    imcl_outlines *made = calloc(1, sizeof *made);
+    if (!made)
+        return IMCL_FAIL_HOST_MEMORY(sizeof *made);
+    outlines_job job = {.context = imcl_image_context(labels), .labels = labels};
+    imcl_call_begin(job.context, IMCL_CALL_RUN);
+    imcl_status status = run(&job, made);
+    imcl_image_release(job.pieces);
+    if ((status = imcl_call_end(job.context, status)) == IMCL_OK)
+        *outlines = made;
+    else
+        imcl_outlines_release(made);
+    return status;
+}
+
+void imcl_outlines_release(imcl_outlines *outlines) {
+    if (!outlines)
+        return;
+    free(outlines->rings);
+    free(outlines->points);
+    free(outlines);
+}
+
+size_t imcl_outlines_count(const imcl_outlines *outlines) {
+    return outlines->count;
+}
+
+imcl_ring imcl_outlines_at(const imcl_outlines *outlines, size_t index) {
+    if (index >= outlines->count)
+        return (imcl_ring){0};
+    const ring *own = &outlines->rings[index];
+    const size_t end = index + 1 < outlines->count ? own[1].first_point : outlines->point_count;
+    return (imcl_ring){own->label, own->is_hole, end - own->first_point,
+                       outlines->points + own->first_point};
+}
