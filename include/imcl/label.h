@@ -15,6 +15,11 @@ typedef struct imcl_label_params {
 #define IMCL_LABEL_DEFAULTS                                                                        \
     { sizeof(imcl_label_params), 0, false }
 
+// The connectivity that counts every neighbour, diagonal ones too.
+static inline int imcl_all_neighbours(const imcl_layout *grid) {
+    return grid->axes == 1 ? 2 : grid->axes == 2 ? 8 : 26;
+}
+
 // Numbers the connected regions of non-zero voxels from 1, in the raster order of their first
 // voxels, and gives the others 0. NaN is not zero.
 //

@@ -66,6 +66,12 @@ static int64_t spread(flood *water, int64_t voxel) {
     const uint64_t own = water->order[voxel];
     int64_t at[3], source = voxel;
     place_of_voxel(size, voxel, at);
+    // Or each row's miss of the cache would wait for the last.
+    for (int row = 0; row < 9; row++) {
+        const int64_t other = voxel + size[0] * (row % 3 - 1 + size[1] * (row / 3 - 1));
+        if (other >= 0 && other < size[0] * size[1] * size[2] && (water->reach > 1 || row % 2))
+            __builtin_prefetch(&water->order[other]);
+    }
 #pragma GCC unroll 27
     for (int way = 0; way < 27; way++) {
         const int step[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
@@ -76,11 +82,11 @@ static int64_t spread(flood *water, int64_t voxel) {
         const int64_t other = voxel + step[0] + size[0] * (step[1] + size[1] * step[2]);
         if (!is_neighbour || !takes_part(water, other))
             continue;
-        const uint64_t height = height_of(water, other);
-        if (!water->order[other])
+        if (!water->order[other]) {
+            const uint64_t height = height_of(water, other);
             wet(water, other, height > own >> 32 ? (height << 32) + 2 : own + 1);
-        else if (water->order[other] < water->order[source])
-            source = other;
+        }
+        source = water->order[other] < water->order[source] ? other : source;
     }
     return source;
 }

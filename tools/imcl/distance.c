@@ -14,7 +14,7 @@ typedef struct request {
 } request;
 
 static bool parse(int argc, char **argv, request *asked) {
-    const char *invert = NULL, *is_signed = NULL, *squared = NULL;
+    const char *invert = NULL, *is_signed = NULL, *squared = NULL, *per_label = NULL;
     const cli_option options[] = {
         {"output", 'o', "FILE", "the distances, in f32", &asked->output},
         {"nearest", 0, "FILE", "the coordinates of each voxel's nearest site", &asked->nearest},
@@ -22,6 +22,7 @@ static bool parse(int argc, char **argv, request *asked) {
         {"invert", 0, NULL, "swap foreground and background", &invert},
         {"signed", 0, NULL, "negative inside the foreground, positive outside", &is_signed},
         {"squared", 0, NULL, "squared distances", &squared},
+        {"per-label", 0, NULL, "different values are each other's background", &per_label},
         THRESHOLD_OPTION(&asked->job),
         JOB_OPTIONS(&asked->job),
         {0},
@@ -31,6 +32,9 @@ static bool parse(int argc, char **argv, request *asked) {
     asked->params.invert = invert != NULL;
     asked->params.is_signed = is_signed != NULL;
     asked->params.squared = squared != NULL;
+    asked->params.per_label = per_label != NULL;
+    if (per_label && (invert || asked->nearest))
+        return FAIL("--per-label does not go with --invert or --nearest");
     return asked->output || asked->nearest || asked->preview ||
            FAIL("distance needs an output: -o FILE");
 }
@@ -53,10 +57,10 @@ static bool run(request *asked) {
     return job_begin_output(asked->output, OUTPUT_VOLUME, &distances) &&
            job_begin_output(asked->nearest, OUTPUT_VOLUME, &sites) &&
            job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) &&
-           job_read(&asked->job, true) && job_cut(&asked->job, false) && job_start(&asked->job) &&
-           transform(asked) && output_write(distances, &asked->distances) &&
-           output_write(sites, &asked->sites) && output_write(preview, &asked->distances) &&
-           outputs_commit();
+           job_read(&asked->job, true) && job_cut(&asked->job, asked->params.per_label) &&
+           job_start(&asked->job) && transform(asked) &&
+           output_write(distances, &asked->distances) && output_write(sites, &asked->sites) &&
+           output_write(preview, &asked->distances) && outputs_commit();
 }
 
 int run_distance(int argc, char **argv) {

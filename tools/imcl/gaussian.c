@@ -3,8 +3,6 @@
 #include "missing.h"
 #include "verbs.h"
 
-#include <math.h>
-
 static const char usage[] = "Usage: imcl gaussian INPUT -o OUTPUT --sigma S[,S,S] [OPTION]...\n"
                             "Smooths with a recursive Gaussian, or takes its derivatives. NaN and "
                             "infinity are skipped.\n" VOLUME_FILES;
@@ -78,20 +76,8 @@ static bool load(request *asked) {
         (asked->sigma_count > 1 && !job_check_axes(job, "sigma", asked->sigma_count)) ||
         (asked->order_count > 0 && !job_check_axes(job, "order", asked->order_count)))
         return false;
-    // The library computes in f32 anyway, and this way the device needs no fp64.
-    if ((volume_is_scaled(&job->input) || job->input.layout.type == IMCL_F64) &&
-        !volume_to_type(job->path, &job->input, IMCL_F32, ROUNDED, &job->derived))
-        return false;
-    if (!asked->mask_path)
-        return true;
-    volume marks = {0};
-    const bool is_read = job_read_beside(job, asked->mask_path, "", EVERY_INDEX, &marks) &&
-                         volume_to_mask(&marks, NULL, &asked->mask);
-    for (int64_t i = 0; is_read && i < imcl_layout_pixels(&marks.layout); i++)
-        if (isnan(volume_stored_at(&marks, i)))
-            ((uint8_t *)asked->mask.pixels)[i] = 0;
-    volume_release(&marks);
-    return is_read;
+    return job_as_floats(job) &&
+           (!asked->mask_path || job_read_mask(job, asked->mask_path, &asked->mask));
 }
 
 static bool filter(request *asked) {

@@ -1,51 +1,11 @@
 #include "job.h"
-#include "common/cache.h"
 #include "common/progress.h"
 #include "common/report.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-
-bool parse_index(const char *option, const char *text, int64_t *index) {
-    double number = EVERY_INDEX;
-    if (text && (!parse_numbers(text, ',', &number, 1) || number < 0 || number != floor(number)))
-        return FAIL("--%s needs a whole number from 0 up, not \"%s\"", option, text);
-    *index = (int64_t)fmin(number, 0x1p62);
-    return true;
-}
-
-bool parse_amount(const char *option, const char *text, double *amount) {
-    return (parse_numbers(text, ',', amount, 1) && *amount >= 0) ||
-           FAIL("--%s needs a number from 0 up, such as 2.5, not \"%s\"", option, text);
-}
-
-bool parse_connectivity(const char *text, int *connectivity) {
-    static const int choices[] = {2, 4, 8, 6, 18, 26};
-    double number = 0;
-    for (size_t i = 0; text && i < COUNT(choices); i++)
-        if (parse_numbers(text, ',', &number, 1) && number == choices[i])
-            *connectivity = choices[i];
-    return !text || *connectivity ||
-           FAIL("--connectivity needs 4 or 8 in 2D, or 6, 18 or 26 in 3D, not \"%s\"", text);
-}
-
-bool parse_type(const char *text, imcl_type *type) {
-    for (*type = IMCL_U8; *type <= IMCL_F64; ++*type)
-        if (!strcasecmp(text, imcl_type_name(*type)))
-            return true;
-    return FAIL("--type needs u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64, not \"%s\"", text);
-}
-
-bool parse_spacing(const char *option, const char *text, double spacing[3], int *count) {
-    *count = parse_numbers(text, ',', spacing, 3);
-    bool is_valid = *count > 0;
-    for (int i = 0; i < *count; i++)
-        is_valid = is_valid && spacing[i] > 0;
-    return is_valid ||
-           FAIL("--%s needs positive numbers such as 0.7,0.7,2.5, not \"%s\"", option, text);
-}
 
 bool job_parse_values(verb_job *job) {
     if (!parse_index("channel", job->channel_text, &job->part.channel) ||
@@ -83,6 +43,12 @@ bool job_check_axes(const verb_job *job, const char *option, int count) {
                 job->path, layout->axes, layout->axes > 1 ? 'e' : 'i');
 }
 
+bool job_check_slice(const verb_job *job, const char *who_needs) {
+    return job->input.layout.size[2] == 1 ||
+           FAIL("%s a 2D image in x and y, and %s has %" PRId64 " slices along z", who_needs,
+                job->path, job->input.layout.size[2]);
+}
+
 bool job_respace(const verb_job *job, const char *option, const double spacing[3], int count,
                  imcl_layout *layout) {
     if (count > 1 && !job_check_axes(job, option, count))
@@ -109,6 +75,7 @@ static bool read_one(const char *path, volume_part part, volume *image) {
 }
 
 bool job_read(verb_job *job, bool needs_spacing) {
+    opening_begin(&job->opening, job->device, job->verbose != NULL);
     job->part.channel_option = "--channel";
     return read_one(job->path, job->part, &job->input) && job_settle_spacing(job, needs_spacing);
 }
@@ -121,6 +88,18 @@ bool job_read_beside(const verb_job *job, const char *path, const char *option, 
     return read_one(path, part, image) && volumes_overlay(path, image, job->path, &job->input);
 }
 
+bool job_read_mask(const verb_job *job, const char *path, volume *mask) {
+    volume marks = {0};
+    const bool is_read =
+        job_read_beside(job, path, "", EVERY_INDEX, &marks) && volume_to_mask(&marks, NULL, mask);
+    const int64_t floats = marks.layout.type >= IMCL_F32 ? imcl_layout_pixels(&marks.layout) : 0;
+    for (int64_t i = 0; is_read && i < floats; i++)
+        if (isnan(volume_stored_at(&marks, i)))
+            ((uint8_t *)mask->pixels)[i] = 0;
+    volume_release(&marks);
+    return is_read;
+}
+
 bool job_cut(verb_job *job, bool keeps_values) {
     const double *threshold = job->threshold_text ? &job->threshold : NULL;
     if (!threshold && !volume_is_scaled(&job->input))
@@ -129,14 +108,39 @@ bool job_cut(verb_job *job, bool keeps_values) {
                                                                &job->derived);
 }
 
+// 32 bits are enough once the values start from 0. The unit is a power of two, which rounds
+// nothing.
+bool job_narrow(verb_job *job, long double *least, long double *unit) {
+    volume moved = job->input;
+    *least = 0;
+    *unit = 1;
+    if (!volume_is_scaled(&moved) && imcl_type_size(moved.layout.type) <= sizeof(float))
+        return true;
+    const value_range range = volume_range(&moved);
+    const long double span = range.greatest - range.least;
+    const bool is_whole =
+        moved.layout.type < IMCL_F32 && !volume_is_scaled(&moved) && span < 0x1p30;
+    if (span >= 0) {
+        *least = range.least;
+        *unit = is_whole || span == 0 ? 1 : ldexpl(1, ilogbl(span));
+    }
+    moved.slope = (double)(moved.slope / *unit);
+    moved.intercept = (double)((moved.intercept - *least) / *unit);
+    return volume_to_type(job->path, &moved, is_whole ? IMCL_I32 : IMCL_F32, ROUNDED,
+                          &job->derived);
+}
+
+bool job_as_floats(verb_job *job) {
+    return (!volume_is_scaled(&job->input) && job->input.layout.type != IMCL_F64) ||
+           volume_to_type(job->path, &job->input, IMCL_F32, ROUNDED, &job->derived);
+}
+
 bool job_open_device(verb_job *job) {
-    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
     progress_set("computing", "", 0, 0);
-    params.device = job->device;
-    params.cache_folder = cache_folder();
-    params.profile = job->verbose != NULL;
-    if (!succeeded(imcl_context_create(&params, &job->context)))
-        return false;
+    opening_begin(&job->opening, job->device, job->verbose != NULL);
+    job->context = opening_finish(&job->opening);
+    if (!job->context)
+        return FAIL("%s", job->opening.error);
     job->start = seconds_now();
     return true;
 }
@@ -156,9 +160,31 @@ bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_imag
     return is_made;
 }
 
+bool job_blank(verb_job *job, imcl_type type, imcl_image **image) {
+    const imcl_layout layout = imcl_layout_like(&job->input.layout, type, 1);
+    return job_image(job, &layout, NULL, image);
+}
+
 bool job_result(verb_job *job, imcl_type type, int channels, volume *result, imcl_image **image) {
     return volume_create_like(&job->input, type, channels, result) &&
            job_image(job, &result->layout, result->pixels, image);
+}
+
+imcl_type job_label_type(const verb_job *job) {
+    return imcl_layout_pixels(&job->input.layout) <= INT32_MAX ? IMCL_I32 : IMCL_U32;
+}
+
+bool job_fetch_labels(const verb_job *job, imcl_image *labels, volume *result) {
+    if (!volume_create_like(&job->input, imcl_image_layout(labels)->type, 1, result))
+        return false;
+    result->has_labels = true;
+    return succeeded(imcl_image_read(labels, result->pixels));
+}
+
+bool print_count(uint64_t count) {
+    progress_clear();
+    printf("%" PRIu64 "\n", count);
+    return fflush(stdout) == 0;
 }
 
 bool job_report(const verb_job *job) {
@@ -183,10 +209,16 @@ bool job_report(const verb_job *job) {
     return true;
 }
 
-void job_release(verb_job *job) {
-    for (int i = 0; i < MAX_JOB_IMAGES; i++)
+void job_clear(verb_job *job) {
+    for (int i = 0; i < MAX_JOB_IMAGES; i++) {
         imcl_image_release(job->images[i]);
-    imcl_context_release(job->context);
+        job->images[i] = NULL;
+    }
     volume_release(&job->input);
     volume_release(&job->derived);
+}
+
+void job_release(verb_job *job) {
+    job_clear(job);
+    imcl_context_release(opening_finish(&job->opening));
 }

@@ -6,6 +6,8 @@
 #include "imcl/imcl.h"
 #include "io/output.h"
 #include "io/values.h"
+#include "opening.h"
+#include "parse.h"
 
 enum { MAX_JOB_IMAGES = IMCL_MAX_FRAMES + 2 };
 
@@ -18,6 +20,7 @@ typedef struct verb_job {
     int spacing_count;
 
     volume input, derived; // the second only if the input cannot go to the device as it is
+    opening opening;
     imcl_context *context;
     imcl_image *source, *images[MAX_JOB_IMAGES];
     double start;
@@ -42,15 +45,6 @@ typedef struct verb_job {
 #define VOLUME_FILES                                                                               \
     "Files are NIfTI, NRRD, TIFF, PNG, JPEG or NumPy (.npy, whose last axis is x).\n"
 
-// Without `text` it gives EVERY_INDEX.
-bool parse_index(const char *option, const char *text, int64_t *index);
-// A number from 0 up, for an option that was given.
-bool parse_amount(const char *option, const char *text, double *amount);
-// Without `text` it gives 0.
-bool parse_connectivity(const char *text, int *connectivity);
-bool parse_type(const char *text, imcl_type *type);
-bool parse_spacing(const char *option, const char *text, double spacing[3], int *count);
-
 // Reads the values of the job's own options.
 bool job_parse_values(verb_job *job);
 // Reads the command line, whose `options` include JOB_OPTIONS.
@@ -60,17 +54,24 @@ bool job_parse(verb_job *job, const char *verb, int argc, char **argv, const cha
 // Begins the output, if it has a path.
 bool job_begin_output(const char *path, output_kind kind, output **file);
 
-// Reads the input, after the outputs have been begun.
+// Reads the input, after the outputs have been begun. The device is opened meanwhile.
 bool job_read(verb_job *job, bool needs_spacing);
 // Gives the input the spacing of the option, if there is one.
 bool job_settle_spacing(verb_job *job, bool is_needed);
 // An option's `count` values cover the input's axes, but for last ones of one voxel.
 bool job_check_axes(const verb_job *job, const char *option, int count);
+// The input is 2D, as `who_needs` it, such as "--outlines needs".
+bool job_check_slice(const verb_job *job, const char *who_needs);
 // Gives a layout like the input's the spacing of an option.
 bool job_respace(const verb_job *job, const char *option, const double spacing[3], int count,
                  imcl_layout *layout);
 // Makes a mask of the input. With `keeps_values`, foreground voxels that differ still do.
 bool job_cut(verb_job *job, bool keeps_values);
+// Unless the input has up to 32 bits and no scaling, derives one that has: less `least`, in
+// `unit`s.
+bool job_narrow(verb_job *job, long double *least, long double *unit);
+// Derives f32 from an input that is scaled or f64, so that the device needs no fp64.
+bool job_as_floats(verb_job *job);
 bool job_open_device(verb_job *job);
 // Opens the device, and makes the source image.
 bool job_start(verb_job *job);
@@ -78,15 +79,29 @@ bool job_start(verb_job *job);
 // `option` gives its `channel`, or is "".
 bool job_read_beside(const verb_job *job, const char *path, const char *option, int64_t channel,
                      volume *image);
+// The same for a mask, whose voxels count unless they are 0 or NaN.
+bool job_read_mask(const verb_job *job, const char *path, volume *mask);
 
 // An image that the job releases: around `pixels` or, without them, on the device.
 bool job_image(verb_job *job, const imcl_layout *layout, void *pixels, imcl_image **image);
 
+// One on the device, with the input's sizes and spacing.
+bool job_blank(verb_job *job, imcl_type type, imcl_image **image);
+
 // A volume that overlays the input, and an image around it.
 bool job_result(verb_job *job, imcl_type type, int channels, volume *result, imcl_image **image);
 
+// The type that numbers the input's components.
+imcl_type job_label_type(const verb_job *job);
+// A volume that overlays the input, with these labels.
+bool job_fetch_labels(const verb_job *job, imcl_image *labels, volume *result);
+
+// Before the outputs are put in place, so that failing here spares the old ones.
+bool print_count(uint64_t count);
 // Prints the device and the time since the start, if asked to.
 bool job_report(const verb_job *job);
+// Releases the input and the images, and keeps the device for another.
+void job_clear(verb_job *job);
 void job_release(verb_job *job);
 
 #endif

@@ -23,11 +23,14 @@ static const struct {
     {"gaussian", run_gaussian, "Gaussian smoothing and derivatives"},
     {"grow", run_grow, "grow labels up to a distance"},
     {"info", run_info, "print an image's size, type and place in space"},
-    {"label", run_label, "connected components, their statistics and contours"},
+    {"label", run_label, "connected components, their statistics and outlines"},
     {"lut", run_lut, "apply a colour LUT to a picture or to raw video"},
+    {"maxima", run_maxima, "local maxima, as seeds"},
     {"open", run_open, "remove a mask's thin parts"},
     {"resample", run_resample, "change a volume's voxel size"},
+    {"segment", run_segment, "find, split and measure nuclei, in a file or a folder"},
     {"threshold", run_threshold, "make a mask by a range of values, or by Otsu's method"},
+    {"watershed", run_watershed, "flood an image from seeds"},
 };
 
 int main(int argc, char **argv) {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Short if that reads back the same.
 static bool put_real(stream *file, double number) {
@@ -45,8 +46,20 @@ static bool put_values(stream *file, const volume *values, const imcl_region *re
            put_real(file, fabs(slope) * region->deviation);
 }
 
+// With "./" a spreadsheet takes no name for a formula.
+static bool put_path(stream *file, const char *path) {
+    bool is_written = stream_print(file, "\"%s", strchr("=+-@\t\r\n ", *path) ? "./" : "");
+    for (size_t plain = 0; is_written && *path; path += plain + (path[plain] == '"')) {
+        plain = strcspn(path, "\"");
+        is_written =
+            stream_write(file, path, plain) && (!path[plain] || stream_print(file, "\"\""));
+    }
+    return is_written && stream_print(file, "\",");
+}
+
 static bool put_region(stream *file, const statistics_table *table, const imcl_region *region) {
-    bool is_written = stream_print(file, "%" PRId64 ",%" PRIu64, region->label, region->count) &&
+    bool is_written = (!table->path || put_path(file, table->path)) &&
+                      stream_print(file, "%" PRId64 ",%" PRIu64, region->label, region->count) &&
                       put_real(file, region->size);
     for (int axis = 0; is_written && axis < table->axes; axis++)
         is_written =
@@ -57,24 +70,28 @@ static bool put_region(stream *file, const statistics_table *table, const imcl_r
            stream_print(file, "\n");
 }
 
-static bool put_header(stream *file, const statistics_table *table) {
+bool write_statistics_header(const statistics_table *table, stream *file) {
     static const char *const boxes[] = {"x_min,x_max", "x_min,x_max,y_min,y_max",
                                         "x_min,x_max,y_min,y_max,z_min,z_max"};
     static const char *const centroids[] = {"centroid_x", "centroid_x,centroid_y",
                                             "centroid_x,centroid_y,centroid_z"};
-    return stream_print(file, "label,count,size,%s,%s%s\n", boxes[table->axes - 1],
-                        centroids[table->axes - 1],
+    return stream_print(file, "%slabel,count,size,%s,%s%s\n", table->path ? "file," : "",
+                        boxes[table->axes - 1], centroids[table->axes - 1],
                         table->values ? ",sum,mean,min,max,deviation" : "");
 }
 
-bool write_statistics(const void *table, stream *file) {
-    const imcl_statistics *statistics = ((const statistics_table *)table)->statistics;
-    bool is_written = put_header(file, table);
+bool write_statistics_rows(const statistics_table *table, stream *file) {
+    const imcl_statistics *statistics = table->statistics;
+    bool is_written = true;
     for (size_t i = 0; is_written && i < imcl_statistics_count(statistics); i++) {
         const imcl_region region = imcl_statistics_at(statistics, i);
         is_written = put_region(file, table, &region);
     }
     return is_written;
+}
+
+bool write_statistics(const void *table, stream *file) {
+    return write_statistics_header(table, file) && write_statistics_rows(table, file);
 }
 
 bool write_contours(const void *contours, stream *file) {

@@ -44,32 +44,13 @@ static bool parse(int argc, char **argv, request *asked) {
            (asked->output || asked->preview || FAIL("threshold needs an output: -o FILE"));
 }
 
-// The library takes up to 32 bits, which are enough once the values start from 0.
-static bool narrow_for_otsu(request *asked) {
-    verb_job *job = &asked->job;
-    volume moved = job->input;
-    const value_range range = volume_range(&moved);
-    const long double span = range.greatest - range.least;
-    const bool is_whole =
-        moved.layout.type < IMCL_F32 && !volume_is_scaled(&moved) && span < 0x1p30;
-    if (span >= 0) {
-        asked->least = range.least;
-        asked->unit = is_whole || span == 0 ? 1 : span;
-    }
-    moved.slope = (double)(moved.slope / asked->unit);
-    moved.intercept = (double)((moved.intercept - asked->least) / asked->unit);
-    return volume_to_type(job->path, &moved, is_whole ? IMCL_I32 : IMCL_F32, ROUNDED,
-                          &job->derived);
-}
-
 static bool load(request *asked) {
     verb_job *job = &asked->job;
     const volume *input = &job->input;
     if (!job_read(job, false))
         return false;
-    if (asked->otsu &&
-        (volume_is_scaled(input) || imcl_type_size(input->layout.type) > sizeof(float)))
-        return narrow_for_otsu(asked);
+    if (asked->otsu)
+        return job_narrow(job, &asked->least, &asked->unit);
     return !volume_is_scaled(input) ||
            volume_to_type(job->path, input, volume_value_type(input), ROUNDED, &job->derived);
 }
@@ -104,7 +85,7 @@ static bool cut(request *asked) {
 }
 
 int run_threshold(int argc, char **argv) {
-    request asked = {.params = IMCL_THRESHOLD_DEFAULTS, .unit = 1};
+    request asked = {.params = IMCL_THRESHOLD_DEFAULTS};
     if (!parse(argc, argv, &asked))
         return EXIT_USAGE;
     output *file = NULL, *preview = NULL;

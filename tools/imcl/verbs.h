@@ -16,8 +16,11 @@ int run_grow(int argc, char **argv);
 int run_info(int argc, char **argv);
 int run_label(int argc, char **argv);
 int run_lut(int argc, char **argv);
+int run_maxima(int argc, char **argv);
 int run_open(int argc, char **argv);
 int run_resample(int argc, char **argv);
+int run_segment(int argc, char **argv);
 int run_threshold(int argc, char **argv);
+int run_watershed(int argc, char **argv);
 
 #endif

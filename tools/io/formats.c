@@ -26,7 +26,8 @@ static const file_format png = {
 static const file_format jpeg = {
     "JPEG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_IPTC, picture_read_photo,
     write_jpeg, IMCL_U8,      read_jpeg};
-static const file_format csv = {.name = "CSV"}, video = {.name = "raw video"};
+static const file_format csv = {.name = "CSV"}, video = {.name = "raw video"},
+                         geojson = {.name = "GeoJSON"};
 
 static const file_ending endings[] = {
     {".nii", &nifti, .serves = OUTPUT_VOLUME},
@@ -49,6 +50,8 @@ static const file_ending endings[] = {
     {".rgb", &video, .serves = OUTPUT_VIDEO},
     {".raw", &video, .serves = OUTPUT_VIDEO},
     {".csv", &csv, .serves = OUTPUT_TABLE},
+    {".geojson", &geojson, .serves = OUTPUT_OUTLINES},
+    {".json", &geojson, .serves = OUTPUT_OUTLINES},
 };
 
 const file_ending *ending_of(const char *path) {

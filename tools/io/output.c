@@ -25,7 +25,7 @@ struct output {
 
 static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGABRT};
 static output pending[MAX_OUTPUTS];
-static volatile sig_atomic_t pending_count;
+static volatile sig_atomic_t pending_count, is_renaming, put_off;
 
 static void remove_pending(void) {
     for (int i = 0; i < pending_count; i++)
@@ -33,6 +33,11 @@ static void remove_pending(void) {
 }
 
 static void remove_pending_and_stop(int number) {
+    put_off = number;
+    if (is_renaming) {
+        signal(number, remove_pending_and_stop);
+        return;
+    }
     remove_pending();
     signal(number, SIG_DFL);
     raise(number);
@@ -60,7 +65,8 @@ static bool check_ending(const char *path, output_kind kind) {
                                           [OUTPUT_PREVIEW] = ".png",
                                           [OUTPUT_TABLE] = ".csv",
                                           [OUTPUT_PHOTO] = PHOTO_ENDINGS,
-                                          [OUTPUT_VIDEO] = ".rgb or .raw, or be -"};
+                                          [OUTPUT_VIDEO] = ".rgb or .raw, or be -",
+                                          [OUTPUT_OUTLINES] = ".geojson or .json"};
     return (ending_of(path) && ending_of(path)->serves & kind) ||
            FAIL("%s: this output's name must end in %s", path, endings[kind]);
 }
@@ -141,8 +147,7 @@ static bool open_stream(const output *file, stream *opened) {
 
 static bool close_stream(const output *file, stream *opened, bool is_success) {
     return stream_close(opened, is_success) &&
-           ((fsync(file->descriptor) == 0 && close(file->descriptor) == 0) ||
-            FAIL("%s: %s", file->path, strerror(errno)));
+           (fsync(file->descriptor) == 0 || FAIL("%s: %s", file->path, strerror(errno)));
 }
 
 bool output_write_with(output *file, bool (*write)(const void *data, stream *file),
@@ -188,16 +193,41 @@ bool outputs_spare(const char *input) {
     return true;
 }
 
-bool outputs_commit(void) {
+static int first_after(const output *older) {
+    return older ? (int)(older->data - pending) + 1 : 0;
+}
+
+static void forget_from(int first) {
+    for (; pending_count > first; pending_count--)
+        close(pending[pending_count - 1].descriptor);
+}
+
+bool outputs_commit_after(const output *older) {
+    const int first = first_after(older);
     // An interrupt between two renames would leave a header beside another image's pixels.
-    for (size_t i = 0; i < COUNT(fatal) && pending_count > 1; i++)
-        signal(fatal[i], SIG_IGN);
-    for (int i = 0; i < pending_count; i++)
-        if (rename(pending[i].temporary, pending[i].target) != 0)
-            return FAIL("%s: %s", pending[i].path, strerror(errno));
-    for (int i = 0; i < pending_count; i++)
+    is_renaming = true;
+    bool is_done = true;
+    for (int i = first; is_done && i < pending_count; i++)
+        is_done = rename(pending[i].temporary, pending[i].target) == 0 ||
+                  FAIL("%s: %s", pending[i].path, strerror(errno));
+    is_renaming = false;
+    if (put_off)
+        raise(put_off);
+    if (!is_done)
+        return false;
+    for (int i = first; i < pending_count; i++)
         if (*pending[i].losses)
             report("%s leaves out: %s", pending[i].path, pending[i].losses);
-    pending_count = 0;
+    forget_from(first);
     return true;
+}
+
+bool outputs_commit(void) {
+    return outputs_commit_after(NULL);
+}
+
+void outputs_discard_after(const output *older) {
+    for (int i = first_after(older); i < pending_count; i++)
+        unlink(pending[i].temporary);
+    forget_from(first_after(older));
 }

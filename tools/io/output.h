@@ -14,6 +14,7 @@ typedef enum output_kind {
     OUTPUT_TABLE = 4,
     OUTPUT_PHOTO = 8,
     OUTPUT_VIDEO = 16,
+    OUTPUT_OUTLINES = 32,
 } output_kind;
 
 // What a format keeps of a volume, beside its values.
@@ -50,5 +51,8 @@ void output_note_losses(output *file, const volume *image);
 
 // Puts all outputs begun so far in place, and prints what they leave out.
 bool outputs_commit(void);
+// The same for those begun after `older`, which may be NULL; or it removes them.
+bool outputs_commit_after(const output *older);
+void outputs_discard_after(const output *older);
 
 #endif

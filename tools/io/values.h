@@ -31,6 +31,12 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
 // The same in place. It does nothing if the image has the type, and no scaling.
 bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how);
 
+// Gives i32 to labels that are floats or scaled, in place.
+static inline bool volume_as_labels(const char *path, volume *image) {
+    return (image->layout.type < IMCL_F32 && !volume_is_scaled(image)) ||
+           volume_change_type(path, image, IMCL_I32, EXACTLY);
+}
+
 typedef struct value_range {
     long double least, greatest; // of the finite ones
     int64_t not_finite;

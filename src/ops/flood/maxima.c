@@ -1,4 +1,5 @@
 // Turned over and filled to the prominence, the maxima are the plateaus with no lower neighbour.
+#include "imcl/label.h"
 #include "imcl/threshold.h"
 #include "imcl/watershed.h"
 #include "ops/flood/flood.h"
@@ -6,13 +7,11 @@
 #define DRY (UINT32_MAX - 1) // as in cl/flood/field.cl
 
 static imcl_status run(imcl_flood *flood, int connectivity, imcl_image *maxima) {
-    static const int all_neighbours[] = {2, 8, 26};
     const imcl_layout *grid = &flood->relief->layout;
     IMCL_TRY(imcl_flood_check("maxima", flood));
     IMCL_TRY(imcl_check_mask_output("maxima", maxima, flood->relief));
-    IMCL_TRY(imcl_find_reach("maxima", grid,
-                             connectivity ? connectivity : all_neighbours[grid->axes - 1],
-                             &flood->reach));
+    IMCL_TRY(imcl_find_reach(
+        "maxima", grid, connectivity ? connectivity : imcl_all_neighbours(grid), &flood->reach));
     if (!(flood->depth >= 0))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "maxima: prominence is %g; it must be 0 or more",
                          flood->depth);

@@ -16,7 +16,7 @@ static const bench_case watershed_checks[] = {{{131, 67, 35}, PICTURE_BLOBS, "ma
                                               {{643, 511}, PICTURE_NOISE, ""},
                                               {{0}, PICTURE_BLOBS, NULL}};
 static const bench_case maxima_cases[] = {{{512, 512, 512}, PICTURE_BLOBS, ""},
-                                          {{512, 512, 512}, PICTURE_BLOBS, "prominent"},
+                                          {{256, 256, 256}, PICTURE_BLOBS, "prominent"},
                                           {{0}, PICTURE_BLOBS, NULL}};
 static const bench_case maxima_checks[] = {{{131, 67, 35}, PICTURE_BLOBS, "prominent"},
                                            {{0}, PICTURE_BLOBS, NULL}};
