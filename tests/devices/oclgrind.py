@@ -45,6 +45,21 @@ BENIGN = [
         {"read_sample", "load", "write_bits", "store"},
         "what is read past the end of a row is dropped",
     ),
+    (
+        {"relax_levels", "relax_steps"},
+        {"load_tile", "may_fall", "offer", "relax_cell", "store_tile"},
+        "values only fall to one fixed point, and whoever lowers one wakes its readers",
+    ),
+    (
+        {"paint_basins"},
+        {"seed_of"},
+        "any source that a voxel has had leads to its seed",
+    ),
+    (
+        {"double_links", "relax_levels", "relax_steps"},
+        {"double_links", "settle_tile"},
+        "all store the same value in the flag, so a stale one costs only a store",
+    ),
 ]
 
 # Oclgrind cannot run some of what LLVM's optimiser and inliner make.
@@ -56,12 +71,13 @@ RUNS = [
     # Not the Gaussian, whose wide vectors corrupt Oclgrind's own heap.
     ("", "--cpu-shapes --shrink 3000 --filter distance,label,statistics,selection,contours"),
     ("", "--cpu-shapes --shrink 1500 --filter convert,live,pyramid,lookup,lut,resample,threshold"),
+    ("", "--cpu-shapes --shrink 1500 --filter blobs/masked"),
     ("", "--shrink 3000 --filter distance,label,statistics,selection,contours,convert"),
     ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
-    ("", "--shrink 1500 --filter threshold,morphology,compare"),
+    ("", "--shrink 1500 --filter threshold,morphology,compare,maxima,watershed,outlines"),
     (
         "--max-wgsize 16 --local-mem-size 8192",
-        "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners",
+        "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners,blobs/masked",
     ),
     ("", "--size 3x3x700 --filter label/3x3x700/noise"),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),

@@ -106,7 +106,7 @@ static bool squares_to(const imcl_layout *grid, const uint8_t *mask,
 static bool squares_per_label(const imcl_layout *grid, const uint8_t *labels,
                               const imcl_distance_params *params, double *squares) {
     const int64_t count = imcl_layout_pixels(grid);
-    uint8_t *mask = malloc((size_t)count);
+    uint8_t *mask = calloc((size_t)count, 1);
     double *own = malloc((size_t)count * sizeof *own);
     bool had_memory = mask && own, is_present[UINT8_MAX + 1] = {false};
     for (int64_t voxel = 0; voxel < count; voxel++)

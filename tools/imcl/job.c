@@ -108,26 +108,12 @@ bool job_cut(verb_job *job, bool keeps_values) {
                                                                &job->derived);
 }
 
-// 32 bits are enough once the values start from 0. The unit is a power of two, which rounds
-// nothing.
 bool job_narrow(verb_job *job, long double *least, long double *unit) {
-    volume moved = job->input;
     *least = 0;
     *unit = 1;
-    if (!volume_is_scaled(&moved) && imcl_type_size(moved.layout.type) <= sizeof(float))
-        return true;
-    const value_range range = volume_range(&moved);
-    const long double span = range.greatest - range.least;
-    const bool is_whole =
-        moved.layout.type < IMCL_F32 && !volume_is_scaled(&moved) && span < 0x1p30;
-    if (span >= 0) {
-        *least = range.least;
-        *unit = is_whole || span == 0 ? 1 : ldexpl(1, ilogbl(span));
-    }
-    moved.slope = (double)(moved.slope / *unit);
-    moved.intercept = (double)((moved.intercept - *least) / *unit);
-    return volume_to_type(job->path, &moved, is_whole ? IMCL_I32 : IMCL_F32, ROUNDED,
-                          &job->derived);
+    return (!volume_is_scaled(&job->input) &&
+            imcl_type_size(job->input.layout.type) <= sizeof(float)) ||
+           volume_narrow(&job->input, least, unit, &job->derived);
 }
 
 bool job_as_floats(verb_job *job) {

@@ -152,6 +152,23 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
                                     volume_value_at(image, changed));
 }
 
+// The unit is a power of two, which rounds nothing.
+bool volume_narrow(const volume *image, long double *least, long double *unit, volume *result) {
+    const value_range range = volume_range(image);
+    const long double span = fmaxl(range.greatest - range.least, 0);
+    const bool is_whole =
+        image->layout.type < IMCL_F32 && !volume_is_scaled(image) && span <= UINT32_MAX;
+    const long double start = *least = isfinite(range.least) ? range.least : 0;
+    const long double factor = 1 / (*unit = is_whole || span == 0 ? 1 : ldexpl(1, ilogbl(span)));
+    if (!create_in_same_order(image, is_whole ? IMCL_U32 : IMCL_F32, result))
+        return false;
+    const int64_t count = volume_samples(image);
+#pragma omp parallel for
+    for (int64_t i = 0; i < count; i++)
+        store(result, i, (volume_value_at(image, i) - start) * factor);
+    return true;
+}
+
 bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how) {
     if (image->layout.type == type && !volume_is_scaled(image))
         return true;
@@ -180,6 +197,7 @@ static void cut_by_table(const volume *image, const double *threshold, uint8_t *
     }
     const int64_t count = volume_samples(image);
     const void *pixels = image->pixels;
+#pragma omp parallel for
     for (int64_t i = 0; i < count; i++)
         flags[i] = table[is_wide ? ((const uint16_t *)pixels)[i] : ((const uint8_t *)pixels)[i]];
 }

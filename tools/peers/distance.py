@@ -21,7 +21,12 @@ def scipy_style(transform: Callable[..., Any], mask: Any, case: Case, **options:
 
 
 def is_plain_2d(case: Case) -> bool:
-    return case.picture.ndim == 2 and case.variant not in ("spacing", "nearest", "signed", "per-label")
+    return case.picture.ndim == 2 and case.variant not in (
+        "spacing",
+        "nearest",
+        "signed",
+        "per-label",
+    )
 
 
 def with_cupy(case: Case) -> Call | None:
