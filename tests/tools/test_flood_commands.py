@@ -17,7 +17,8 @@ def relief(shape, seed=1):
 
 def test_maxima_are_numbered_seeds():
     values = relief((150, 140))
-    np.save("in.npy", values)
+    values[0, 0] = -3.4e38  # as GIS files mark a gap
+    np.save("in.npy", values.astype("f8"))
     is_top = values == ndimage.maximum_filter(values, 3)
     wanted, count = ndimage.label(is_top & (values > 9000))
     printed = run("imcl", "maxima", "in.npy", "--threshold", 9000, "-o", "out.npy").stdout

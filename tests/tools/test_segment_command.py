@@ -98,3 +98,23 @@ def test_real_nuclei_are_split():
     split, clumps = np.load("split.npy"), np.load("clumps.npy")
     assert np.array_equal(split > 0, clumps > 0)
     assert 1.1 < split.max() / clumps.max() < 1.4
+
+
+def test_inputs_that_would_mislead_are_left_out():
+    for name, unit in {"a.tif": "um", "b.tif": "cm"}.items():
+        tifffile.imwrite(name, stack()[0], imagej=True, resolution=(4, 4), metadata={"unit": unit})
+    np.save("gap.npy", np.where(stack()[0] > 1090, np.nan, stack()[0]))
+    done = run("imcl", "segment", "gap.npy", "a.tif", "b.tif", "--grow", 1, code=1)
+    assert done.stdout.endswith("\ta.tif\n")
+    assert "b.tif has the unit cm" in done.stderr
+    assert "gap.npy has NaN" in done.stderr
+
+
+def test_thick_slices_do_not_split_a_nucleus():
+    z, y, x = np.indices((19, 60, 60)) * np.reshape([1, 0.25, 0.25], (3, 1, 1, 1))
+    for tilt in np.arange(0.1, 1.5, 0.2):
+        along = (x - 7) * np.cos(tilt) + (z - 9) * np.sin(tilt)
+        across = (z - 9) * np.cos(tilt) - (x - 7) * np.sin(tilt)
+        np.save(f"{tilt:.1f}.npy", (along / 6) ** 2 + (across / 3) ** 2 + ((y - 7) / 4) ** 2 < 1)
+    lines = run("imcl", "segment", ".", "--spacing", "0.25,0.25,1").stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["1"] * 7

@@ -56,8 +56,8 @@ static bool parse(int argc, char **argv, request *asked) {
 
 static bool load(request *asked) {
     verb_job *job = &asked->job;
-    long double least = 0, unit = 1;
-    if (!job_read(job, false) || !job_narrow(job, &least, &unit))
+    long double offset = 0, unit = 1;
+    if (!job_read(job, false) || !job_narrow(job, &offset, &unit))
         return false;
     asked->prominence = (double)(asked->prominence / unit);
     return (!asked->mask_path || job_read_mask(job, asked->mask_path, &asked->mask)) &&

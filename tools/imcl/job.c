@@ -108,12 +108,12 @@ bool job_cut(verb_job *job, bool keeps_values) {
                                                                &job->derived);
 }
 
-bool job_narrow(verb_job *job, long double *least, long double *unit) {
-    *least = 0;
+bool job_narrow(verb_job *job, long double *offset, long double *unit) {
+    *offset = 0;
     *unit = 1;
     return (!volume_is_scaled(&job->input) &&
             imcl_type_size(job->input.layout.type) <= sizeof(float)) ||
-           volume_narrow(&job->input, least, unit, &job->derived);
+           volume_narrow(&job->input, offset, unit, &job->derived);
 }
 
 bool job_as_floats(verb_job *job) {

@@ -68,7 +68,7 @@ bool job_respace(const verb_job *job, const char *option, const double spacing[3
 // Makes a mask of the input. With `keeps_values`, foreground voxels that differ still do.
 bool job_cut(verb_job *job, bool keeps_values);
 // Unless the input has up to 32 bits and no scaling, derives one that has, with volume_narrow.
-bool job_narrow(verb_job *job, long double *least, long double *unit);
+bool job_narrow(verb_job *job, long double *offset, long double *unit);
 // Derives f32 from an input that is scaled or f64, so that the device needs no fp64.
 bool job_as_floats(verb_job *job);
 bool job_open_device(verb_job *job);

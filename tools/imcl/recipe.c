@@ -14,12 +14,13 @@ typedef struct workbench {
     imcl_image *field, *mask, *peaks; // the first has the blurred values, and then the distances
 } workbench;
 
-static double finest_spacing(const imcl_layout *grid) {
-    double finest = HUGE_VAL;
+// `pick` is fmin or fmax.
+static double voxel_side(const imcl_layout *grid, double (*pick)(double, double)) {
+    double side = NAN;
     for (int axis = 0; axis < grid->axes; axis++)
         if (grid->size[axis] > 1)
-            finest = fmin(finest, grid->spacing[axis]);
-    return isinf(finest) ? 1 : finest;
+            side = pick(side, grid->spacing[axis]);
+    return isnan(side) ? 1 : side;
 }
 
 static bool is_constant(const volume *image) {
@@ -30,7 +31,7 @@ static bool is_constant(const volume *image) {
 
 static imcl_status find_foreground(const recipe *steps, const verb_job *job, const workbench *bench,
                                    double *threshold) {
-    const double sigma = steps->sigma < 0 ? finest_spacing(&job->input.layout) : steps->sigma;
+    const double sigma = steps->sigma < 0 ? voxel_side(&job->input.layout, fmin) : steps->sigma;
     // Otsu's method would part a blank picture by the blur's rounding errors.
     const bool is_blank = is_constant(&job->input);
     const imcl_gaussian_params blur = IMCL_GAUSSIAN_SIGMA(is_blank ? 0 : sigma);
@@ -51,7 +52,9 @@ static imcl_status split_clumps(const recipe *steps, const workbench *bench, seg
     const imcl_label_params joined = {sizeof joined, imcl_all_neighbours(grid), false};
     if (steps->keeps_clumps)
         return imcl_label(bench->mask, result->labels, &result->count, &joined);
-    const double prominence = steps->prominence < 0 ? finest_spacing(grid) / 2 : steps->prominence;
+    // The distances ripple by about that much.
+    const double prominence =
+        steps->prominence < 0 ? voxel_side(grid, fmax) / 2 : steps->prominence;
     const imcl_maxima_params peaks = {sizeof peaks, joined.connectivity, prominence, false};
     const imcl_watershed_params downhill = {sizeof downhill, joined.connectivity, true};
     TRY(imcl_distance(bench->mask, bench->field, NULL, NULL));

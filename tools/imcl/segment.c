@@ -1,18 +1,20 @@
 #include "batch.h"
 #include "common/progress.h"
 #include "geojson.h"
+#include "missing.h"
 #include "recipe.h"
 #include "tables.h"
 #include "verbs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char usage[] =
     "Usage: imcl segment FILE_OR_FOLDER... [OPTION]...\n"
-    "Finds nuclei or other round objects: it blurs, thresholds, fills holes, splits clumps, drops\n"
-    "and grows. It prints each file's count and threshold. In an output's name, {} is the "
-    "input's.\n" VOLUME_FILES;
+    "Finds nuclei or other round objects: it blurs, thresholds, fills holes, splits clumps,\n"
+    "drops and grows. It prints each file's count and threshold. In the name of an output\n"
+    "other than the table, {} stands for the input's.\n" VOLUME_FILES;
 
 enum { LABELS, PREVIEW, OUTLINES, OWN_OUTPUTS };
 static const char *const output_options[] = {"output", "preview", "outlines"};
@@ -26,7 +28,8 @@ typedef struct request {
     batch inputs;
 
     output *table;
-    int table_axes; // 0 until it has its header
+    int axes; // of the inputs that were done, or 0
+    char unit[sizeof((place){0}.unit)];
     size_t failures;
 } request;
 
@@ -71,6 +74,8 @@ static int parse(int argc, char **argv, request *asked) {
         (!sigma || parse_amount("sigma", sigma, &steps->sigma)) &&
         (!prominence || parse_amount("prominence", prominence, &steps->prominence)) &&
         (!growth || parse_amount("grow", growth, &steps->growth)) &&
+        (!asked->stats || !strstr(asked->stats, "{}") ||
+         FAIL("--stats is one table for all inputs, so it takes no {}")) &&
         (!channel || asked->stats || FAIL("--values-channel needs --stats FILE.csv"));
     return is_valid ? first : 0;
 }
@@ -79,17 +84,36 @@ static const volume *values_of(const request *asked, const findings *found) {
     return found->other_channel.pixels ? &found->other_channel : &asked->job.input;
 }
 
+// The table's columns, and the lengths of the options, must mean the same for every input.
+static bool check_alike(const request *asked) {
+    const volume *input = &asked->job.input;
+    const recipe *steps = &asked->recipe;
+    const bool has_lengths = asked->stats || steps->sigma > 0 || steps->prominence > 0 ||
+                             steps->growth > 0 || steps->dropping.min_volume > 0;
+    if (asked->axes && asked->stats && input->layout.axes != asked->axes)
+        return FAIL("%s has %d axes, and the table's columns are for %d", asked->job.path,
+                    input->layout.axes, asked->axes);
+    if (asked->axes && has_lengths && !asked->job.spacing_count &&
+        strcmp(input->place.unit, asked->unit) != 0)
+        return FAIL(
+            "%s has the unit %s, and the first input %s; give all one voxel size with --spacing",
+            asked->job.path, *input->place.unit ? input->place.unit : "none",
+            *asked->unit ? asked->unit : "none");
+    return true;
+}
+
 static bool load(request *asked, findings *found) {
     verb_job *job = &asked->job;
-    if (!job_read(job, true) ||
+    if (!job_read(job, true) || !check_alike(asked) ||
         (asked->patterns[OUTLINES] && !job_check_slice(job, "--outlines needs")))
         return false;
-    if (asked->table_axes && job->input.layout.axes != asked->table_axes)
-        return FAIL("%s has %d axes, and the table's columns are for %d", job->path,
-                    job->input.layout.axes, asked->table_axes);
-    return job_as_floats(job) && (asked->values_channel == EVERY_INDEX ||
-                                  job_read_beside(job, job->path, "--values-channel",
-                                                  asked->values_channel, &found->other_channel));
+    if (!job_as_floats(job))
+        return false;
+    if (has_missing_values(job->derived.pixels ? &job->derived : &job->input))
+        return FAIL("%s has NaN or infinite voxels; imcl gaussian fills small gaps", job->path);
+    return asked->values_channel == EVERY_INDEX ||
+           job_read_beside(job, job->path, "--values-channel", asked->values_channel,
+                           &found->other_channel);
 }
 
 static bool examine(request *asked, findings *found) {
@@ -120,9 +144,7 @@ static bool begin_own_outputs(const request *asked, output *files[OWN_OUTPUTS]) 
 static bool add_rows(request *asked, const findings *found, stream *file) {
     const statistics_table table = {found->statistics, asked->job.input.layout.axes,
                                     values_of(asked, found), asked->job.path};
-    const bool has_header = asked->table_axes != 0;
-    asked->table_axes = table.axes;
-    return (has_header || write_statistics_header(&table, file)) &&
+    return (asked->axes || write_statistics_header(&table, file)) &&
            write_statistics_rows(&table, file);
 }
 
@@ -133,24 +155,23 @@ static bool deliver(request *asked, const findings *found, output *files[OWN_OUT
         !output_write_with(files[OUTLINES], write_geojson, found->outlines) ||
         (table && !add_rows(asked, found, table)))
         return false;
+    asked->axes = asked->job.input.layout.axes;
+    memcpy(asked->unit, asked->job.input.place.unit, sizeof asked->unit);
     progress_clear();
     printf("%" PRIu64 "\t%.7g\t%s\n", found->objects.count, found->objects.threshold,
            asked->job.path);
     return job_report(&asked->job) && fflush(stdout) == 0 && outputs_commit_after(asked->table);
 }
 
-// A bad input is skipped. Without the device, or after a failure to write, the others would fail
-// too.
+// A bad input is skipped. After a failure to write, the others would most likely fail too.
 static bool take_input(request *asked, stream *table) {
     output *files[OWN_OUTPUTS] = {NULL};
     findings found = {0};
     bool goes_on = begin_own_outputs(asked, files);
-    if (goes_on && examine(asked, &found)) {
+    if (goes_on && examine(asked, &found))
         goes_on = deliver(asked, &found, files, table);
-    } else {
+    else
         asked->failures++;
-        goes_on = goes_on && opening_finish(&asked->job.opening);
-    }
     outputs_discard_after(asked->table);
     job_clear(&asked->job);
     imcl_statistics_release(found.statistics);
@@ -165,11 +186,13 @@ static bool take_inputs(const void *state, stream *table) {
     for (size_t i = 0; i < asked->inputs.count; i++) {
         asked->job.path = asked->inputs.paths[i];
         if (!take_input(asked, table))
-            return false;
+            return i > 0 && FAIL("stopped after %zu of the %zu inputs%s", i, asked->inputs.count,
+                                 table ? "; the table is not written" : "");
     }
     if (asked->failures && asked->inputs.count > 1)
-        report("%zu of the %zu inputs failed, and were left out", asked->failures,
-               asked->inputs.count);
+        report(
+            "%zu of the %zu inputs failed, and were left out; any older outputs of theirs remain",
+            asked->failures, asked->inputs.count);
     return asked->failures < asked->inputs.count;
 }
 
@@ -177,7 +200,8 @@ static bool run(request *asked) {
     for (int i = 0; i < OWN_OUTPUTS; i++)
         if (!batch_check_outputs(&asked->inputs, output_options[i], asked->patterns[i]))
             return false;
-    if (!job_begin_output(asked->stats, OUTPUT_TABLE, &asked->table))
+    if (!job_begin_output(asked->stats, OUTPUT_TABLE, &asked->table) ||
+        !job_open_device(&asked->job))
         return false;
     return (asked->table ? output_write_with(asked->table, take_inputs, asked)
                          : take_inputs(asked, NULL)) &&

@@ -13,7 +13,7 @@ typedef struct request {
     verb_job job;
     const char *output, *preview, *otsu, *dark;
     imcl_threshold_params params;
-    long double least, unit; // Otsu's method gets the values less the first, in the second
+    long double offset, unit; // Otsu's method gets the values less the first, in the second
     volume mask;
 } request;
 
@@ -50,7 +50,7 @@ static bool load(request *asked) {
     if (!job_read(job, false))
         return false;
     if (asked->otsu)
-        return job_narrow(job, &asked->least, &asked->unit);
+        return job_narrow(job, &asked->offset, &asked->unit);
     return !volume_is_scaled(input) ||
            volume_to_type(job->path, input, volume_value_type(input), ROUNDED, &job->derived);
 }
@@ -80,7 +80,7 @@ static bool cut(request *asked) {
         return FAIL("%s has no finite value", job->path);
     progress_clear();
     if (asked->otsu)
-        printf("%.15Lg\n", asked->least + found * asked->unit);
+        printf("%.15Lg\n", asked->offset + found * asked->unit);
     return job_report(job) && fflush(stdout) == 0;
 }
 

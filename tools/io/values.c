@@ -152,14 +152,19 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
                                     volume_value_at(image, changed));
 }
 
-// The unit is a power of two, which rounds nothing.
-bool volume_narrow(const volume *image, long double *least, long double *unit, volume *result) {
+// Floats move only towards 0, so that none loses a digit to an outlier. The unit is a power of two,
+// which rounds nothing, and leaves most of f32's range to the small values.
+bool volume_narrow(const volume *image, long double *offset, long double *unit, volume *result) {
     const value_range range = volume_range(image);
     const long double span = fmaxl(range.greatest - range.least, 0);
     const bool is_whole =
         image->layout.type < IMCL_F32 && !volume_is_scaled(image) && span <= UINT32_MAX;
-    const long double start = *least = isfinite(range.least) ? range.least : 0;
-    const long double factor = 1 / (*unit = is_whole || span == 0 ? 1 : ldexpl(1, ilogbl(span)));
+    const long double start = !isfinite(range.least) ? 0
+                              : is_whole             ? range.least
+                                                     : fminl(fmaxl(0, range.least), range.greatest);
+    const long double factor = is_whole || span == 0 ? 1 : ldexpl(1, 100 - ilogbl(span));
+    *offset = start;
+    *unit = 1 / factor;
     if (!create_in_same_order(image, is_whole ? IMCL_U32 : IMCL_F32, result))
         return false;
     const int64_t count = volume_samples(image);

@@ -31,9 +31,9 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
 // The same in place. It does nothing if the image has the type, and no scaling.
 bool volume_change_type(const char *path, volume *image, imcl_type type, exactness how);
 
-// The values less `least`, in `unit`s, for which 32 bits are enough: u32 if that is exact, or else
+// The values less `offset`, in `unit`s, for which 32 bits are enough: u32 if that is exact, or else
 // f32.
-bool volume_narrow(const volume *image, long double *least, long double *unit, volume *result);
+bool volume_narrow(const volume *image, long double *offset, long double *unit, volume *result);
 // Gives i32 to labels that are floats or scaled, in place.
 static inline bool volume_as_labels(const char *path, volume *image) {
     return (image->layout.type < IMCL_F32 && !volume_is_scaled(image)) ||
