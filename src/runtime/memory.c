@@ -1,7 +1,9 @@
 // Allocating device memory, and saying why there is too little.
 #include "runtime/context.h"
+#include "runtime/host_memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status) {
     if (status != IMCL_ERROR_MEMORY)
@@ -21,10 +23,32 @@ bool imcl_context_make_room(imcl_context *context, cl_int result) {
     return true;
 }
 
+static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
+    (void)buffer;
+    free(pages);
+}
+
+// A CPU's driver would take small pages. NULL leaves it to do so.
+static cl_mem buffer_in_huge_pages(const imcl_context *context, size_t bytes) {
+    void *pages = imcl_allocate_huge(bytes);
+    cl_mem buffer = pages ? clCreateBuffer(context->cl, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                           bytes, pages, NULL)
+                          : NULL;
+    if (buffer && clSetMemObjectDestructorCallback(buffer, free_pages, pages) == CL_SUCCESS)
+        return buffer;
+    if (buffer)
+        clReleaseMemObject(buffer);
+    free(pages);
+    return NULL;
+}
+
 static imcl_status create_buffer(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                  cl_mem *buffer) {
     if (bytes > context->device.max_buffer_bytes)
         return IMCL_FAIL(IMCL_ERROR_MEMORY, "a buffer is too large");
+    if (context->device.kind == IMCL_DEVICE_CPU && !flags &&
+        (*buffer = buffer_in_huge_pages(context, bytes)))
+        return IMCL_OK;
     cl_int result = CL_SUCCESS;
     *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | flags, bytes, NULL, &result);
     if (result != CL_SUCCESS) {

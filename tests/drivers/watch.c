@@ -150,6 +150,8 @@ WRAP_RELEASE(clReleaseMemObject, cl_mem)
 WRAP_RELEASE(clReleaseProgram, cl_program)
 WRAP_RELEASE(clReleaseKernel, cl_kernel)
 WRAP_RELEASE(clReleaseEvent, cl_event)
+WRAP_CALL(clSetMemObjectDestructorCallback, (buffer, notify, data), cl_mem buffer,
+          void(CL_CALLBACK *notify)(cl_mem, void *), void *data)
 WRAP_CALL(clFlush, (queue), cl_command_queue queue)
 WRAP_CALL(clFinish, (queue), cl_command_queue queue)
 WRAP_CALL(clWaitForEvents, (count, events), cl_uint count, const cl_event *events)
@@ -196,7 +198,7 @@ WRAP(clCreateBuffer, cl_mem, cl_context context, cl_mem_flags flags, size_t byte
     cl_mem buffer = fails(__func__) ? refuse(result)
                                     : __real_clCreateBuffer(context, flags, bytes, host, result);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (buffer && !clSetMemObjectDestructorCallback(buffer, forget_buffer, (void *)bytes))
+    if (buffer && !__real_clSetMemObjectDestructorCallback(buffer, forget_buffer, (void *)bytes))
         device_bytes += (long)bytes;
     return counted(buffer);
 }
