@@ -134,7 +134,9 @@ bool volume_pack(const volume *image, const char *order, volume *packed) {
 bool volume_write_samples(const volume *image, const char *order, stream *file) {
     const walk along = walk_in(image, order);
     const int64_t bytes = (int64_t)imcl_type_size(image->layout.type);
-    const int64_t total = volume_samples(image), most = (1 << 25) / bytes;
+    // Small pieces start the disk early; large ones keep every core compressing.
+    const int64_t total = volume_samples(image),
+                  most = (file->is_deflating ? 1 << 25 : 1 << 22) / bytes;
     const bool is_in_order = along.axes == 1 && along.stride[0] == bytes;
     char *gathered = is_in_order ? NULL : allocate((size_t)((total < most ? total : most) * bytes));
     bool is_written = is_in_order || gathered;
