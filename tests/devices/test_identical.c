@@ -13,6 +13,8 @@ static const struct {
     {"label/259x67x71/noise", 0x497f30b6019c9000},
     {"label/3x3x200003/noise", 0xc59984baade39a68},
     {"selection/1283x1021/noise/largest", 0xc760a758f59c144d},
+    {"watershed/643x511/noise", 0x75a531bcef07b320},
+    {"outlines/643x511/noise", 0x202e12950b4ab312},
 };
 
 static void exact_results_are_those_of_the_h100(void **state) {

@@ -59,9 +59,9 @@ def test_peers_run_on_the_same_inputs():
 
 @sweep
 def test_the_cases_of_labels_pass_their_checks():
-    line = "--size 290x131 --filter label,statistics,selection,contours --json"
+    line = "--size 290x131 --filter label/,statistics,selection,contours,outlines --json"
     cases = json.loads(run("cl-bench", *line.split()).stdout)["cases"]
-    assert len({case["name"].split("/")[0] for case in cases}) == 4
+    assert len({case["name"].split("/")[0] for case in cases}) == 5
     assert all(case["passed"] for case in cases)
     assert "contours" not in run("cl-bench", "--list", "--size", "9x9x9").stdout
 

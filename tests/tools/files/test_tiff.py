@@ -216,10 +216,10 @@ def test_any_other_resolution_is_a_spacing_and_a_stack_then_needs_its_third():
 
 def test_sparse_tiles_a_turned_picture_and_a_page_from_a_stack():
     tile = noise((16, 16))
-    tiles = iter([None, tile])
+    tiles = iter([tile, None])
     options = {"shape": (16, 32), "dtype": "u2", "extratags": [(274, "H", 1, 6, True)]}
     tifffile.imwrite("in.tif", tiles, tile=(16, 16), **options)
-    assert_same(values("in.tif"), np.hstack([0 * tile, tile]))
+    assert_same(values("in.tif"), np.hstack([tile, 0 * tile]))
     assert convert("in.tif", "out.tif") == ""
     assert Image.open("out.tif").getexif()[274] == 6
     assert "shown turned" in convert("in.tif", "out.png")
