@@ -88,7 +88,7 @@ static bool filter(request *asked) {
     if (asked->mask_path) {
         if (!job_image(job, &asked->mask.layout, asked->mask.pixels, &mask))
             return false;
-    } else if (!has_missing_values(job->derived.pixels ? &job->derived : &job->input)) {
+    } else if (!has_missing_values(job_source_volume(job))) {
         return succeeded(asked->filter(job->source, result, &asked->params));
     } else {
         report("%s has NaN or infinite voxels, which are skipped", job->path);

@@ -132,7 +132,7 @@ bool job_open_device(verb_job *job) {
 }
 
 bool job_start(verb_job *job) {
-    const volume *source = job->derived.pixels ? &job->derived : &job->input;
+    const volume *source = job_source_volume(job);
     return job_open_device(job) && job_image(job, &source->layout, source->pixels, &job->source);
 }
 

@@ -26,6 +26,11 @@ typedef struct verb_job {
     double start;
 } verb_job;
 
+// What goes to the device.
+static inline const volume *job_source_volume(const verb_job *job) {
+    return job->derived.pixels ? &job->derived : &job->input;
+}
+
 // clang-format off
 #define THRESHOLD_OPTION(job)                                                                      \
     {"threshold", 0, "T", "foreground is above T, instead of non-zero", &(job)->threshold_text}

@@ -109,7 +109,7 @@ static bool load(request *asked, findings *found) {
         return false;
     if (!job_as_floats(job))
         return false;
-    if (has_missing_values(job->derived.pixels ? &job->derived : &job->input))
+    if (has_missing_values(job_source_volume(job)))
         return FAIL("%s has NaN or infinite voxels; imcl gaussian fills small gaps", job->path);
     return asked->values_channel == EVERY_INDEX ||
            job_read_beside(job, job->path, "--values-channel", asked->values_channel,
