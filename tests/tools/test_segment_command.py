@@ -118,3 +118,13 @@ def test_thick_slices_do_not_split_a_nucleus():
         np.save(f"{tilt:.1f}.npy", (along / 6) ** 2 + (across / 3) ** 2 + ((y - 7) / 4) ** 2 < 1)
     lines = run("imcl", "segment", ".", "--spacing", "0.25,0.25,1").stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["1"] * 7
+
+
+def test_holes_are_filled_unless_they_are_kept():
+    pixels = stack()[0]
+    pixels[97:104, 87:94] = 0
+    np.save("in.npy", pixels)
+    run("imcl", "segment", "in.npy", "-o", "filled.npy")
+    run("imcl", "segment", "in.npy", "--keep-holes", "-o", "kept.npy")
+    assert np.load("filled.npy")[100, 90]
+    assert not np.load("kept.npy")[100, 90]
