@@ -1,4 +1,4 @@
-// Stores a solved segment: as the carry for pass z or, with IS_LAST set, as the results.
+// Stores a solved segment: as the carry for the next pass or, with IS_LAST set, as the results.
 #ifndef IMCL_DISTANCE_STORE_CL
 #define IMCL_DISTANCE_STORE_CL
 
@@ -54,12 +54,21 @@ IMCL_INLINE void store_values(const imcl_image *image, run run, const envelope *
             *(global STORED *)to = values[i];
 }
 
-#if IS_LAST
 // One site gives a finite cost to its whole line.
 IMCL_INLINE bool has_sites(const envelope *best) {
     return best->least[0] < NO_SITE;
 }
 
+IMCL_INLINE void store_winners(const outputs *out, run run, const envelope *best) {
+    global uchar *to = address(&out->winners, run.place, run.line, opaque(run.start));
+#pragma unroll
+    for (int i = 0; i < SEGMENT; i++, to += out->winners.stride[ALONG])
+        if (i < run.count)
+            *(global int *)to =
+                IS_LAST && !has_sites(best) ? -1 : min(best->winner[i], run.place.length - 1);
+}
+
+#if IS_LAST
 // Follows the winners back through the passes: z gives y, and y gives x. Each step's loads are
 // issued together, so that their waits overlap.
 IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best) {
@@ -108,6 +117,8 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
         store_values(&out->distances, run, best, distances);
     if (NEAREST_AXES)
         store_nearest(out, run, best);
+    if (GIVES_WINNERS)
+        store_winners(out, run, best);
 }
 #else
 IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best) {
@@ -116,12 +127,8 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
     for (int i = 0; i < SEGMENT; i++)
         carries[i] = as_cost_bits(best->least[i]) | INSIDE_MARK;
     store_values(&out->carry, run, best, carries);
-
-    global uchar *to = address(&out->winners, run.place, run.line, opaque(run.start));
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++, to += out->winners.stride[ALONG])
-        if (NEAREST_AXES && i < run.count)
-            *(global int *)to = min(best->winner[i], run.place.length - 1);
+    if (GIVES_WINNERS)
+        store_winners(out, run, best);
 }
 #endif
 

@@ -15,6 +15,10 @@ typedef enum imcl_log_level {
 // Runs on the thread of the call that logs. It must not call imcl.
 typedef void imcl_log_fn(void *user, imcl_log_level level, const char *message);
 
+// Runs on the thread of an operation that works in slabs: before the first and after each, with
+// `done` rising from 0 to 1. It returns false to cancel the operation. It must not call imcl.
+typedef bool imcl_progress_fn(void *user, const char *operation, double done);
+
 // Which kind of device the kernels' block sizes suit. AUTO follows the device; the others
 // are for testing.
 typedef enum imcl_shapes { IMCL_SHAPES_AUTO, IMCL_SHAPES_GPU, IMCL_SHAPES_CPU } imcl_shapes;
@@ -31,8 +35,17 @@ typedef struct imcl_context_params {
     const char *cache_folder;
     uint64_t cache_bytes;
 
+    // The most device memory for the context's images, tables and scratch memory together. Some
+    // operations take larger host images in slabs, and tell `progress`, if there is one.
+    uint64_t max_memory_bytes;
+    imcl_progress_fn *progress;
+    void *progress_user;
+
+    // The most threads that copy host images to and from the device, the calling one included.
+    int copy_threads;
+
     // These make the device seem smaller or different, to force any code path on it.
-    bool allow_fp64;
+    bool allow_fp64, allow_shared_memory;
     imcl_shapes shapes;
     size_t max_group_size;
     size_t max_local_bytes;
@@ -41,8 +54,8 @@ typedef struct imcl_context_params {
 
 #define IMCL_CONTEXT_DEFAULTS                                                                      \
     {                                                                                              \
-        sizeof(imcl_context_params), NULL, NULL, NULL, false, NULL, UINT64_C(1) << 28, true,       \
-            IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX                                       \
+        sizeof(imcl_context_params), NULL, NULL, NULL, false, NULL, UINT64_C(1) << 28, UINT64_MAX, \
+            NULL, NULL, 8, true, true, IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX            \
     }
 
 IMCL_API imcl_status imcl_context_create(const imcl_context_params *params, imcl_context **context);

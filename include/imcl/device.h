@@ -25,6 +25,7 @@ typedef struct imcl_device_info {
     size_t max_group_size;
     size_t local_bytes;
     bool has_fp64;
+    bool shares_memory; // with the host, so that images need not be copied
 } imcl_device_info;
 
 typedef struct imcl_device_list imcl_device_list;

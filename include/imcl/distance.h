@@ -31,4 +31,14 @@ typedef struct imcl_distance_params {
 IMCL_API imcl_status imcl_distance(imcl_image *mask, imcl_image *distances, imcl_image *nearest,
                                    const imcl_distance_params *params);
 
+// One pass of the transform, for a volume that is spread over machines. Each voxel gets the least,
+// over its line along `axis`, of a voxel's value plus the square of the way there. From 0 at the
+// sites and infinity elsewhere, a pass along each axis in any order gives the squared distances.
+//
+// squares  one channel of f32 or f64, in the square of the spacing's unit; none negative or NaN
+// output   the same type and sizes; it may overlap `squares`
+//
+// Limits: 2^17 along `axis`, and those of imcl_distance.
+IMCL_API imcl_status imcl_distance_pass(imcl_image *squares, int axis, imcl_image *output);
+
 #endif

@@ -55,4 +55,8 @@ IMCL_API imcl_status imcl_laplacian(imcl_image *input, imcl_image *output,
 IMCL_API imcl_status imcl_gaussian_masked(imcl_image *input, imcl_image *mask, imcl_image *output,
                                           const imcl_gaussian_params *params);
 
+// How many samples away an input still has an effect, for a sigma in samples: the overlap that
+// pieces of an image need to give the whole image's result.
+IMCL_API double imcl_gaussian_reach(double sigma);
+
 #endif

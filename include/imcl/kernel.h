@@ -67,6 +67,7 @@ IMCL_API imcl_status imcl_launch(imcl_context *context, const imcl_kernel *kerne
 typedef enum imcl_call_mode {
     IMCL_CALL_RUN,
     IMCL_CALL_PREPARE, // build the programs and reserve the scratch memory, but touch no pixel
+    IMCL_CALL_MEASURE, // only work out imcl_call_needs; a table is all that may be allocated
 } imcl_call_mode;
 
 // A call makes several launches or operations into one. Other threads wait for it, and wrapped
@@ -77,6 +78,17 @@ typedef enum imcl_call_mode {
 //     return imcl_call_end(context, launch_my_passes(context));
 IMCL_API void imcl_call_begin(imcl_context *context, imcl_call_mode mode);
 IMCL_API imcl_status imcl_call_end(imcl_context *context, imcl_status status);
+
+typedef struct imcl_needs {
+    uint64_t device_bytes;  // to run in one piece, beside the images and tables that are there
+    uint64_t buffer_bytes;  // the largest buffer of those
+    uint64_t sweeps, slabs; // in all; 0 if it runs in one piece
+    uint64_t host_bytes;    // that working in slabs takes, beside the caller's images
+} imcl_needs;
+
+// What the operations so far in an open IMCL_CALL_MEASURE would need. One that would not fit has
+// failed with IMCL_ERROR_MEMORY. Memory that depends on the pixels, as for each label, is left out.
+IMCL_API imcl_needs imcl_call_needs(imcl_context *context);
 
 // Borrows a buffer of at least `bytes` from the context's pool, until the current call ends.
 IMCL_API imcl_status imcl_scratch(imcl_context *context, size_t bytes, cl_mem *buffer);

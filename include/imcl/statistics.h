@@ -61,4 +61,9 @@ IMCL_API size_t imcl_statistics_count(const imcl_statistics *statistics);
 // Regions are in rising order of label. Past the end this gives one whose count is 0.
 IMCL_API imcl_region imcl_statistics_at(const imcl_statistics *statistics, size_t index);
 
+// Joins the regions of an image's parts, whose boxes and centroids you have moved to the whole
+// image's indices. It sorts them as for labels of `type`, leaves one for each label at the start,
+// and returns their number. Counts, boxes, ranges and exact sums stay exact.
+IMCL_API size_t imcl_regions_merge(imcl_region *regions, size_t count, imcl_type type);
+
 #endif

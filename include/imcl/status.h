@@ -18,6 +18,7 @@ typedef enum imcl_status {
     IMCL_ERROR_NOT_FINITE,  // an earlier operation met a NaN or an infinity that it cannot take
     IMCL_ERROR_FILE,        // a file cannot be read, or is malformed
     IMCL_ERROR_FORKED,      // this process was forked from one that had used OpenCL through imcl
+    IMCL_ERROR_CANCELLED,   // the context's progress callback said to stop
 } imcl_status;
 
 // The cause of this thread's latest failure, with its values; "" before the first.

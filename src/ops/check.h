@@ -2,6 +2,7 @@
 #ifndef IMCL_OPS_CHECK_H
 #define IMCL_OPS_CHECK_H
 
+#include "runtime/call.h"
 #include "runtime/image.h"
 
 // `input` can be read now, and has one channel.

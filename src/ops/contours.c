@@ -155,7 +155,7 @@ imcl_status imcl_find_contours(imcl_image *labels, imcl_contours **contours,
     if (!made)
         return IMCL_FAIL_HOST_MEMORY(sizeof *made);
     contours_job job = {.context = imcl_image_context(labels), .labels = labels};
-    imcl_call_begin(job.context, IMCL_CALL_RUN);
+    imcl_operation_begin(job.context, "contours");
     const imcl_status status = imcl_call_end(job.context, run(&job, chosen.kind, made));
     if (status == IMCL_OK)
         *contours = made;

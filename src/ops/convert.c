@@ -40,6 +40,6 @@ imcl_status imcl_convert(imcl_image *input, imcl_image *output) {
     IMCL_REQUIRE("convert", input);
     IMCL_REQUIRE("convert", output);
     imcl_context *context = imcl_image_context(input);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "convert");
     return imcl_call_end(context, run(input, output));
 }

@@ -88,7 +88,8 @@ static imcl_status find_leaders(outlines_job *job) {
     cl_mem links[2] = {job->links}, found_lower = NULL;
     IMCL_TRY(imcl_scratch(job->context, (size_t)count * LINK_BYTES, &links[1]));
     IMCL_TRY(imcl_scratch(job->context, sizeof zeros, &found_lower));
-    IMCL_TRY(imcl_upload_later(job->context, zeros, found_lower, sizeof zeros));
+    IMCL_TRY(imcl_transfer_start(job->context, zeros, IMCL_FROM_HOST, found_lower, 0, sizeof zeros,
+                                 NULL));
     // An even number of rounds ends in the first array.
     for (uint32_t round = 0; round % 2 || UINT64_C(1) << round <= count; round++) {
         const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(links[round % 2]),
@@ -182,7 +183,7 @@ imcl_status imcl_find_outlines(imcl_image *labels, imcl_outlines **outlines) {
     if (!made)
         return IMCL_FAIL_HOST_MEMORY(sizeof *made);
     outlines_job job = {.context = imcl_image_context(labels), .labels = labels};
-    imcl_call_begin(job.context, IMCL_CALL_RUN);
+    imcl_operation_begin(job.context, "outlines");
     imcl_status status = run(&job, made);
     imcl_image_release(job.pieces);
     if ((status = imcl_call_end(job.context, status)) == IMCL_OK)

@@ -8,17 +8,22 @@ static bool needs_old_values(const imcl_image *image, imcl_access access) {
     return access != IMCL_DISCARD || imcl_layout_bytes(&image->layout) < image->storage->bytes;
 }
 
+static imcl_status copy_whole(const imcl_storage *storage, imcl_direction direction) {
+    return imcl_transfer_start(storage->context, storage->pinned.host, direction, storage->buffer,
+                               0, storage->bytes, NULL);
+}
+
 imcl_status imcl_image_bind(imcl_image *image, imcl_access access, imcl_binding *binding) {
     imcl_storage *storage = image->storage;
     if (storage->kind == IMCL_WRAPPED_HOST) {
-        *binding = (imcl_binding){.layout = imcl_image_device_layout(image)};
+        *binding =
+            (imcl_binding){NULL, imcl_image_device_offset(image), imcl_image_device_layout(image)};
         return imcl_stage(image, access, &binding->buffer);
     }
     *binding = (imcl_binding){storage->buffer, image->offset, image->layout};
     if (storage->device_is_stale && needs_old_values(image, access) &&
         !storage->context->prepare_depth) {
-        IMCL_TRY(
-            imcl_upload_later(storage->context, storage->host, storage->buffer, storage->bytes));
+        IMCL_TRY(copy_whole(storage, IMCL_FROM_HOST));
         storage->device_is_stale = false;
     }
     return IMCL_OK;
@@ -31,33 +36,15 @@ void imcl_image_mark_written(imcl_image *image) {
     image->storage->device_is_stale = false;
 }
 
-static imcl_status make_host_side(imcl_storage *storage) {
-    cl_mem pinned = NULL;
-    void *host = NULL;
-    IMCL_TRY(
-        imcl_context_allocate(storage->context, CL_MEM_ALLOC_HOST_PTR, storage->bytes, &pinned));
-    const imcl_status status = imcl_map_buffer(storage->context, pinned, CL_MAP_READ | CL_MAP_WRITE,
-                                               0, storage->bytes, &host);
-    if (status != IMCL_OK) {
-        clReleaseMemObject(pinned);
-        return status;
-    }
-    storage->pinned = pinned;
-    storage->host = host;
-    return IMCL_OK;
-}
-
 imcl_status imcl_image_bring_to_host(imcl_image *image, imcl_access access) {
     imcl_storage *storage = image->storage;
     if (storage->kind == IMCL_WRAPPED_HOST)
         return imcl_staging_flush(storage->context);
-    if (!storage->pinned)
-        IMCL_TRY(make_host_side(storage));
+    if (!storage->pinned.buffer)
+        IMCL_TRY(imcl_pinned_create(storage->context, storage->bytes, &storage->pinned));
     if (storage->host_is_stale && needs_old_values(image, access))
-        IMCL_TRY(
-            imcl_download(storage->context, storage->buffer, 0, storage->bytes, storage->host));
-    else
-        IMCL_TRY(imcl_context_wait(storage->context)); // an upload may still be reading it
+        IMCL_TRY(copy_whole(storage, IMCL_TO_HOST));
+    IMCL_TRY(imcl_context_wait(storage->context)); // also for an upload that may still read it
     storage->host_is_stale = false;
     storage->device_is_stale = storage->device_is_stale || access != IMCL_READ;
     return IMCL_OK;

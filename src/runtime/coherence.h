@@ -15,7 +15,8 @@ imcl_status imcl_image_bind(imcl_image *image, imcl_access access, imcl_binding 
 // Records that an enqueued command writes the bound image.
 void imcl_image_mark_written(imcl_image *image);
 
-// Brings the image's host side up to date for `access`, and waits. Not for wrapped buffers.
+// Brings the image's host side up to date for `access`, and waits. Not for one that is mapped in
+// place.
 imcl_status imcl_image_bring_to_host(imcl_image *image, imcl_access access);
 
 #endif

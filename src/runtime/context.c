@@ -1,9 +1,11 @@
 // A context's life, and the services that the rest of the runtime shares.
 #include "runtime/context.h"
+#include "runtime/crew.h"
 #include "runtime/device.h"
 #include "runtime/profile.h"
 #include "runtime/program.h"
 #include "runtime/table_copy.h"
+#include "runtime/transfer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,6 +17,9 @@ static imcl_status read_params(const imcl_context_params *given, imcl_context_pa
     IMCL_TRY(imcl_params_merge("context", given, params));
     if (params->max_group_size == 0)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "context: max_group_size is 0");
+    if (params->copy_threads < 1)
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "context: copy_threads is %d; it must be 1 or more",
+                         params->copy_threads);
     return IMCL_OK;
 }
 
@@ -25,7 +30,10 @@ static void lower_limits(imcl_device_info *device, const imcl_context_params *pa
         device->local_bytes = params->max_local_bytes;
     if (device->max_buffer_bytes > params->max_buffer_bytes)
         device->max_buffer_bytes = params->max_buffer_bytes;
+    if (device->memory_bytes > params->max_memory_bytes)
+        device->memory_bytes = params->max_memory_bytes;
     device->has_fp64 = device->has_fp64 && params->allow_fp64;
+    device->shares_memory = device->shares_memory && params->allow_shared_memory;
 }
 
 static imcl_status describe_queue(imcl_context *context) {
@@ -78,6 +86,8 @@ static imcl_status keep_texts(imcl_context *context) {
 static imcl_status set_up(imcl_context *context, const imcl_context_params *params) {
     IMCL_TRY(read_params(params, &context->params));
     IMCL_TRY(keep_texts(context));
+    if (!(context->crew = imcl_crew_create(context->params.copy_threads)))
+        return IMCL_FAIL_HOST_MEMORY(sizeof *context);
     IMCL_TRY(describe_queue(context));
     IMCL_TRY(retain_queue(context));
     lower_limits(&context->device, &context->params);
@@ -91,6 +101,7 @@ static imcl_status set_up(imcl_context *context, const imcl_context_params *para
 
 static void free_context(imcl_context *context) {
     pthread_mutex_destroy(&context->lock);
+    imcl_crew_release(context->crew);
     free(context->cache_folder);
     free(context);
 }
@@ -156,6 +167,7 @@ void imcl_context_retain(imcl_context *context) {
 void imcl_context_release(imcl_context *context) {
     if (!context || imcl_is_forked() || atomic_fetch_sub(&context->references, 1) > 1)
         return;
+    imcl_pinned_release(context, &context->relay);
     clFinish(context->queue); // drivers crash at exit with work in flight
     imcl_context_trim(context);
     imcl_table_copies_drop(&context->table_copies, IMCL_OF_CONTEXT);

@@ -1,11 +1,17 @@
 #ifndef IMCL_RUNTIME_CONTEXT_H
 #define IMCL_RUNTIME_CONTEXT_H
 
-#include "imcl/context.h"
+#include "imcl/kernel.h"
 #include "runtime/error.h"
 #include "runtime/fork.h"
 
 #include <stdatomic.h>
+
+// Host memory that the bus can reach by itself.
+typedef struct imcl_pinned {
+    cl_mem buffer;
+    char *host;
+} imcl_pinned;
 
 struct imcl_context {
     atomic_int references;
@@ -17,12 +23,24 @@ struct imcl_context {
     imcl_device_info device;
     size_t least_lanes; // see device.h
     imcl_context_params params;
-    char *cache_folder; // or NULL
+    char *cache_folder;           // or NULL
+    _Atomic uint64_t image_bytes; // of the created images
 
     // Recursive. It guards the rest, and the state of every image of this context.
     pthread_mutex_t lock;
     int call_depth;
-    int prepare_depth;  // of the outermost IMCL_CALL_PREPARE, or 0
+    // Each of these is the depth of an open call, or 0.
+    int prepare_depth;   // the outermost that touches no pixel
+    int measure_depth;   // the outermost that allocates and builds nothing either
+    int operation_depth; // the outermost operation's
+    int attempt_depth;   // the one that fails if memory runs out: see call.h
+    int slab_depth;      // the one that works on a slab
+    const char *operation;
+    bool is_over_budget; // the attempt has asked for more memory than there is
+    bool has_run_out;    // the latest lack of memory was the device's
+    imcl_needs needs;
+    struct imcl_slab_plan *slab_plan;
+
     size_t group_limit; // the device's, until a kernel is refused
     imcl_usage usage;
     struct imcl_program *programs;
@@ -30,6 +48,8 @@ struct imcl_context {
     struct imcl_staged_image *staged;
     struct imcl_table_copy *table_copies;
     struct imcl_profile *profile;
+    struct imcl_crew *crew;
+    imcl_pinned relay;
 
     // See mailbox.h. There is a message while the fault is being watched.
     cl_mem mailbox;
@@ -47,6 +67,8 @@ imcl_status imcl_context_fence(imcl_context *context);
 // Waits for the queue, and leaves the mailbox alone.
 imcl_status imcl_context_wait(imcl_context *context);
 
+// The device memory that the created images and the tables hold.
+uint64_t imcl_context_kept_bytes(const imcl_context *context);
 // Allocates within the device's limits, giving up pooled scratch memory if that helps.
 imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                   cl_mem *buffer);
@@ -55,7 +77,7 @@ imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, siz
 bool imcl_context_make_room(imcl_context *context, cl_int result);
 // Passes `status` through. If it is out of memory, the message gains the bytes that are `needed`,
 // unless that is 0 for unknown, and what the device has.
-imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status);
+imcl_status imcl_explain_memory(imcl_context *context, uint64_t needed, imcl_status status);
 
 void imcl_log(const imcl_context *context, imcl_log_level level, const char *format, ...)
     IMCL_PRINTF(3, 4);

@@ -60,6 +60,7 @@ imcl_status imcl_device_describe(cl_device_id id, imcl_device_info *info) {
     info->kind = classify(info, type, shares_host_memory);
     info->local_bytes = (size_t)local_bytes;
     info->has_fp64 = fp64 != 0;
+    info->shares_memory = shares_host_memory && info->kind != IMCL_DEVICE_EMULATOR;
     return IMCL_OK;
 }
 

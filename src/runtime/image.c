@@ -1,5 +1,7 @@
 // Making and releasing the three kinds of image.
 #include "runtime/image.h"
+#include "runtime/host_memory.h"
+#include "runtime/sharing.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -12,10 +14,11 @@ void imcl_storage_retain(imcl_storage *storage) {
 void imcl_storage_release(imcl_storage *storage) {
     if (atomic_fetch_sub(&storage->references, 1) > 1)
         return;
-    if (storage->pinned) {
-        imcl_unmap_buffer(storage->context, storage->pinned, storage->host);
-        clReleaseMemObject(storage->pinned);
-    }
+    imcl_pinned_release(storage->context, &storage->pinned);
+    if (storage->kind == IMCL_CREATED)
+        storage->context->image_bytes -= storage->bytes;
+    if (storage->owns_host)
+        free(storage->host);
     if (storage->buffer)
         clReleaseMemObject(storage->buffer);
     imcl_context_release(storage->context);
@@ -54,6 +57,8 @@ static imcl_status make_image(const imcl_storage *model, const imcl_layout *layo
     *storage = *model;
     atomic_init(&storage->references, 1);
     imcl_context_retain(storage->context);
+    if (storage->kind == IMCL_CREATED)
+        storage->context->image_bytes += storage->bytes;
     imcl_status status = imcl_check_cl(
         storage->buffer ? clRetainMemObject(storage->buffer) : CL_SUCCESS, "retaining a buffer");
     if (status == IMCL_OK)
@@ -71,10 +76,32 @@ imcl_status imcl_image_create(imcl_context *context, const imcl_layout *layout,
     imcl_storage storage = {
         .context = context, .kind = IMCL_CREATED, .bytes = (size_t)(span.end - span.first)};
     imcl_context_lock(context);
-    IMCL_TRY(imcl_context_unlock(
-        context, imcl_context_allocate(context, 0, storage.bytes, &storage.buffer)));
-    const imcl_status status = make_image(&storage, layout, -span.first, image);
-    clReleaseMemObject(storage.buffer);
+    imcl_status status = imcl_context_allocate(context, 0, storage.bytes, &storage.buffer);
+    if (status == IMCL_OK) {
+        status = make_image(&storage, layout, -span.first, image);
+        clReleaseMemObject(storage.buffer);
+    }
+    return imcl_context_unlock(context, status);
+}
+
+imcl_status imcl_image_imagine(imcl_context *context, const imcl_layout *layout,
+                               imcl_storage_kind kind, imcl_image **image) {
+    const imcl_span span = imcl_layout_span(layout);
+    const imcl_storage storage = {
+        .context = context, .kind = kind, .bytes = (size_t)(span.end - span.first)};
+    return make_image(&storage, layout, -span.first, image);
+}
+
+imcl_status imcl_image_create_on_host(imcl_context *context, const imcl_layout *layout,
+                                      imcl_image **image) {
+    IMCL_TRY(imcl_image_imagine(context, layout, IMCL_WRAPPED_HOST, image));
+    imcl_storage *storage = (*image)->storage;
+    storage->owns_host = true;
+    if ((storage->host = imcl_allocate_result(storage->bytes)))
+        return IMCL_OK;
+    const imcl_status status = IMCL_FAIL_HOST_MEMORY(storage->bytes);
+    imcl_image_release(*image);
+    *image = NULL;
     return status;
 }
 
@@ -137,12 +164,14 @@ const imcl_layout *imcl_image_layout(const imcl_image *image) {
 }
 
 imcl_layout imcl_image_device_layout(const imcl_image *image) {
-    return image->storage->kind == IMCL_WRAPPED_HOST ? imcl_layout_packed(&image->layout)
-                                                     : image->layout;
+    return imcl_image_is_on_host(image) ? imcl_layout_compact(&image->layout) : image->layout;
 }
 
 int64_t imcl_image_device_offset(const imcl_image *image) {
-    return image->storage->kind == IMCL_WRAPPED_HOST ? 0 : image->offset;
+    if (!imcl_image_is_on_host(image))
+        return image->offset;
+    const imcl_layout compact = imcl_layout_compact(&image->layout);
+    return (int64_t)imcl_sharing_lead(image) - imcl_layout_span(&compact).first;
 }
 
 imcl_context *imcl_image_context(const imcl_image *image) {
@@ -150,15 +179,17 @@ imcl_context *imcl_image_context(const imcl_image *image) {
 }
 
 // The address of pixel (0, 0, 0) in `*memory`, which is NULL for the host's.
-static int64_t locate(const imcl_image *image, cl_mem *memory) {
+static int64_t locate(const imcl_image *image, const void **memory) {
     const imcl_storage *storage = image->storage;
     *memory = storage->parent ? storage->parent : storage->buffer;
+    if (!*memory && !storage->host)
+        *memory = storage; // an imagined one
     return image->offset +
            (*memory ? (int64_t)storage->offset_in_parent : (int64_t)(intptr_t)storage->host);
 }
 
 bool imcl_images_overlap(const imcl_image *a, const imcl_image *b) {
-    cl_mem a_memory = NULL, b_memory = NULL;
+    const void *a_memory = NULL, *b_memory = NULL;
     const int64_t distance = locate(b, &b_memory) - locate(a, &a_memory);
     return a_memory == b_memory && imcl_layouts_overlap(&a->layout, &b->layout, distance);
 }

@@ -18,19 +18,20 @@ typedef struct imcl_storage {
     imcl_storage_kind kind;
     size_t bytes;
     cl_mem buffer; // NULL for a wrapped host image
-    char *host;    // the caller's memory, or a created image's mapped `pinned` buffer
+    char *host;    // of a wrapped host image
+    bool owns_host;
 
     // Of a wrapped buffer: the flags, and where it lies if it is a sub-buffer.
     cl_mem_flags flags;
     cl_mem parent;
     size_t offset_in_parent;
 
-    // Of a created image. At most one side is stale.
-    cl_mem pinned;
+    // Of a created image. At most one side is stale. A device that shares memory has only one.
+    imcl_pinned pinned;
     bool host_is_stale, device_is_stale;
 
     const imcl_image *mapped_by;
-    void *mapping; // of a wrapped buffer
+    void *mapping; // of a buffer that is mapped in place
 } imcl_storage;
 
 struct imcl_image {
@@ -41,6 +42,19 @@ struct imcl_image {
 
 void imcl_storage_retain(imcl_storage *storage);
 void imcl_storage_release(imcl_storage *storage);
+
+// An image with no memory, for a call that only measures.
+imcl_status imcl_image_imagine(imcl_context *context, const imcl_layout *layout,
+                               imcl_storage_kind kind, imcl_image **image);
+// A wrapped host image in memory of its own.
+imcl_status imcl_image_create_on_host(imcl_context *context, const imcl_layout *layout,
+                                      imcl_image **image);
+// A crop that neither needs releasing nor keeps `image` alive.
+imcl_image imcl_image_part(const imcl_image *image, const int64_t *origin, const int64_t *size);
+
+static inline bool imcl_image_is_on_host(const imcl_image *image) {
+    return image && image->storage->kind == IMCL_WRAPPED_HOST;
+}
 
 // The layout and the offset that kernels see.
 imcl_layout imcl_image_device_layout(const imcl_image *image);

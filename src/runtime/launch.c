@@ -100,6 +100,9 @@ static imcl_status launch(const imcl_parameters *job, const imcl_grid *grid, cl_
 
 static imcl_status run(imcl_parameters *job, const imcl_kernel *kernel, imcl_grid grid) {
     cl_uint axes = 0;
+    IMCL_TRY(imcl_parameters_bring(job));
+    if (job->context->measure_depth)
+        return IMCL_OK;
     IMCL_TRY(imcl_program_kernel(job->context, kernel, &job->kernel));
     IMCL_TRY(round_up(job, &grid, &axes));
     IMCL_TRY(imcl_parameters_set(job));
@@ -109,10 +112,13 @@ static imcl_status run(imcl_parameters *job, const imcl_kernel *kernel, imcl_gri
 imcl_status imcl_launch(imcl_context *context, const imcl_kernel *kernel, const imcl_grid *grid,
                         const imcl_arg *args, size_t arg_count) {
     IMCL_REQUIRE("launch", context);
+    IMCL_REQUIRE("launch", kernel);
+    IMCL_REQUIRE("launch", kernel->name);
     IMCL_REQUIRE("launch", grid);
     if (arg_count)
         IMCL_REQUIRE("launch", args);
-    imcl_parameters job = {.context = context, .args = args, .arg_count = arg_count};
+    imcl_parameters job = {
+        .context = context, .name = kernel->name, .args = args, .arg_count = arg_count};
     imcl_call_begin(context, IMCL_CALL_RUN);
     return imcl_call_end(context, run(&job, kernel, *grid));
 }

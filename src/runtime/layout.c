@@ -180,28 +180,36 @@ bool imcl_layout_is_aligned(const imcl_layout *layout, int64_t offset) {
     return (bits & ((int64_t)imcl_type_size(layout->type) - 1)) == 0;
 }
 
+static inline void copy_each(char *to, int64_t to_step, const char *from, int64_t from_step,
+                             size_t bytes, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, bytes);
+}
+
 // With the size a constant in each branch, a value is one move instead of a call.
-static void copy_value(char *to, const char *from, size_t size) {
-    if (size == 1)
-        memcpy(to, from, 1);
-    else if (size == 2)
-        memcpy(to, from, 2);
-    else if (size == 4)
-        memcpy(to, from, 4);
+void imcl_copy_steps(char *to, int64_t to_step, const char *from, int64_t from_step, size_t bytes,
+                     int64_t count) {
+    if (bytes == 1)
+        copy_each(to, to_step, from, from_step, 1, count);
+    else if (bytes == 2)
+        copy_each(to, to_step, from, from_step, 2, count);
+    else if (bytes == 3)
+        copy_each(to, to_step, from, from_step, 3, count);
+    else if (bytes == 4)
+        copy_each(to, to_step, from, from_step, 4, count);
+    else if (bytes == 8)
+        copy_each(to, to_step, from, from_step, 8, count);
     else
-        memcpy(to, from, 8);
+        copy_each(to, to_step, from, from_step, bytes, count);
 }
 
 static void copy_strided_row(const imcl_layout *from_layout, const char *from,
                              const imcl_layout *to_layout, char *to, int64_t first, int64_t end) {
-    const size_t size = imcl_type_size(from_layout->type);
     const int64_t from_step = from_layout->stride[0], to_step = to_layout->stride[0];
-    for (int channel = 0; channel < from_layout->channels; channel++) {
-        const char *source = from + channel * from_layout->channel_stride;
-        char *target = to + channel * to_layout->channel_stride;
-        for (int64_t x = first; x < end; x++)
-            copy_value(target + x * to_step, source + x * from_step, size);
-    }
+    for (int channel = 0; channel < from_layout->channels; channel++)
+        imcl_copy_steps(to + channel * to_layout->channel_stride + first * to_step, to_step,
+                        from + channel * from_layout->channel_stride + first * from_step, from_step,
+                        imcl_type_size(from_layout->type), end - first);
 }
 
 static void copy_columns(const imcl_layout *from_layout, const void *from,

@@ -35,6 +35,9 @@ bool imcl_layout_is_aligned(const imcl_layout *layout, int64_t offset);
 // "512x512x300"
 imcl_size_text imcl_layout_size_text(const imcl_layout *layout);
 
+// Copies `count` pieces of `bytes`, which lie a step apart on each side.
+void imcl_copy_steps(char *to, int64_t to_step, const char *from, int64_t from_step, size_t bytes,
+                     int64_t count);
 // Copies the pixels of two host arrays that differ in their strides alone.
 void imcl_layout_copy(const imcl_layout *from_layout, const void *from,
                       const imcl_layout *to_layout, void *to);

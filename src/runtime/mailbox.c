@@ -21,12 +21,15 @@ static cl_mem create_on_host(const imcl_context *context) {
 }
 
 imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox) {
+    if (context->measure_depth)
+        return IMCL_OK;
     if (!context->mailbox)
         context->mailbox = create_on_host(context);
     if (!context->mailbox)
         IMCL_TRY(imcl_context_allocate(context, 0, sizeof empty, &context->mailbox));
     if (!context->is_fault_clear)
-        IMCL_TRY(imcl_upload_later(context, empty, context->mailbox, sizeof empty));
+        IMCL_TRY(imcl_transfer_start(context, empty, IMCL_FROM_HOST, context->mailbox, 0,
+                                     sizeof empty, NULL));
     context->is_fault_clear = true;
     *mailbox = context->mailbox;
     return IMCL_OK;

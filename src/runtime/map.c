@@ -3,7 +3,12 @@
 #include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 
-static imcl_status map_wrapped_buffer(imcl_image *image, imcl_access access, void **pixels) {
+static bool is_mapped_in_place(const imcl_storage *storage) {
+    return storage->kind == IMCL_WRAPPED_BUFFER ||
+           (storage->kind == IMCL_CREATED && storage->context->device.shares_memory);
+}
+
+static imcl_status map_in_place(imcl_image *image, imcl_access access, void **pixels) {
     imcl_storage *storage = image->storage;
     const imcl_span span = imcl_layout_span(&image->layout);
     const size_t bytes = (size_t)(span.end - span.first);
@@ -19,13 +24,16 @@ static imcl_status map_wrapped_buffer(imcl_image *image, imcl_access access, voi
 static imcl_status map(imcl_image *image, imcl_access access, void **pixels) {
     imcl_storage *storage = image->storage;
     IMCL_TRY(imcl_image_check(storage->context, "map", "the image", image, access));
+    if (!storage->buffer && !storage->host)
+        return IMCL_FAIL(IMCL_ERROR_STATE,
+                         "map: the image has no memory, as its call only measures");
     if (access != IMCL_DISCARD)
         IMCL_TRY(imcl_mailbox_check(storage->context));
-    if (storage->kind == IMCL_WRAPPED_BUFFER) {
-        IMCL_TRY(map_wrapped_buffer(image, access, pixels));
+    if (is_mapped_in_place(storage)) {
+        IMCL_TRY(map_in_place(image, access, pixels));
     } else {
         IMCL_TRY(imcl_image_bring_to_host(image, access));
-        *pixels = storage->host + image->offset;
+        *pixels = (storage->buffer ? storage->pinned.host : storage->host) + image->offset;
     }
     storage->mapped_by = image;
     return IMCL_OK;
@@ -37,7 +45,7 @@ static imcl_status unmap(imcl_image *image) {
     if (storage->mapped_by != image)
         return IMCL_FAIL(IMCL_ERROR_STATE, "unmap: the image is not mapped");
     storage->mapped_by = NULL;
-    if (storage->kind != IMCL_WRAPPED_BUFFER)
+    if (!is_mapped_in_place(storage))
         return IMCL_OK;
     return imcl_unmap_buffer(storage->context, storage->buffer, storage->mapping);
 }

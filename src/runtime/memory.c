@@ -1,19 +1,44 @@
 // Allocating device memory, and saying why there is too little.
 #include "runtime/context.h"
 #include "runtime/host_memory.h"
+#include "runtime/table_copy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-imcl_status imcl_explain_memory(const imcl_context *context, uint64_t needed, imcl_status status) {
+imcl_status imcl_explain_memory(imcl_context *context, uint64_t needed, imcl_status status) {
     if (status != IMCL_ERROR_MEMORY)
         return status;
+    context->has_run_out = true;
     if (needed)
         imcl_error_append("; it needs %" PRIu64 " bytes", needed);
     imcl_error_append("; %s has %" PRIu64 " bytes, and allows %" PRIu64 " in one buffer",
                       context->device.name, context->device.memory_bytes,
                       context->device.max_buffer_bytes);
+    const uint64_t kept = imcl_context_kept_bytes(context);
+    if (kept)
+        imcl_error_append("; images and tables hold %" PRIu64, kept);
     return status;
+}
+
+uint64_t imcl_context_kept_bytes(const imcl_context *context) {
+    return context->image_bytes + imcl_table_copies_bytes(context, false);
+}
+
+static bool has_room(const imcl_context *context, size_t bytes) {
+    return context->image_bytes + imcl_table_copies_bytes(context, true) +
+               context->usage.pooled_bytes + bytes <=
+           context->device.memory_bytes;
+}
+
+static imcl_status check_room(imcl_context *context, size_t bytes) {
+    if (bytes > context->device.max_buffer_bytes)
+        return IMCL_FAIL(IMCL_ERROR_MEMORY, "a buffer is too large");
+    if (!has_room(context, bytes))
+        imcl_context_trim(context);
+    return has_room(context, bytes)
+               ? IMCL_OK
+               : IMCL_FAIL(IMCL_ERROR_MEMORY, "allocating a buffer: out of device memory");
 }
 
 bool imcl_context_make_room(imcl_context *context, cl_int result) {
@@ -44,8 +69,8 @@ static cl_mem buffer_in_huge_pages(const imcl_context *context, size_t bytes) {
 
 static imcl_status create_buffer(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                  cl_mem *buffer) {
-    if (bytes > context->device.max_buffer_bytes)
-        return IMCL_FAIL(IMCL_ERROR_MEMORY, "a buffer is too large");
+    if (!(flags & CL_MEM_ALLOC_HOST_PTR))
+        IMCL_TRY(check_room(context, bytes));
     if (context->device.kind == IMCL_DEVICE_CPU && !flags &&
         (*buffer = buffer_in_huge_pages(context, bytes)))
         return IMCL_OK;

@@ -11,9 +11,12 @@ imcl_status imcl_context_fence(imcl_context *context) {
 
 imcl_status imcl_context_wait(imcl_context *context) {
     IMCL_TRY(imcl_check_not_forked());
-    return imcl_explain_memory(
-        context, 0,
-        imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name));
+    const imcl_status status =
+        imcl_check_cl(clFinish(context->queue), "waiting for %s", context->device.name);
+    if (status == IMCL_OK)
+        return IMCL_OK;
+    imcl_context_lock(context);
+    return imcl_context_unlock(context, imcl_explain_memory(context, 0, status));
 }
 
 imcl_status imcl_finish(imcl_context *context) {

@@ -17,13 +17,29 @@ static imcl_status check_image(const imcl_parameters *job, size_t index) {
     const imcl_arg *arg = &job->args[index];
     char role[32];
     snprintf(role, sizeof role, "argument %zu", index);
-    IMCL_TRY(
-        imcl_image_check(job->context, job->kernel->name, role, arg->value.image, arg->access));
+    IMCL_TRY(imcl_image_check(job->context, job->name, role, arg->value.image, arg->access));
     const cl_mem_flags flags = arg->value.image->storage->flags;
     if ((flags & CL_MEM_READ_ONLY && arg->access != IMCL_READ) ||
         (flags & CL_MEM_WRITE_ONLY && arg->access == IMCL_READ))
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s wraps a %s buffer", job->kernel->name, role,
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s wraps a %s buffer", job->name, role,
                          flags & CL_MEM_READ_ONLY ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
+    return IMCL_OK;
+}
+
+// Binding one image can move another, so all are bound once before any is set.
+imcl_status imcl_parameters_bring(const imcl_parameters *job) {
+    for (size_t i = 0; i < job->arg_count; i++)
+        if (is_image(&job->args[i]) && job->args[i].value.image)
+            IMCL_TRY(check_image(job, i));
+    for (size_t i = 0; i < job->arg_count; i++) {
+        const imcl_arg *arg = &job->args[i];
+        imcl_binding bound;
+        imcl_table_copy *copy = NULL;
+        if (is_image(arg) && imcl_image_is_on_host(arg->value.image))
+            IMCL_TRY(imcl_image_bind(arg->value.image, arg->access, &bound));
+        else if (arg->kind == IMCL_ARG_TABLE && arg->value.table)
+            IMCL_TRY(imcl_table_copy_on(job->context, arg->value.table, &copy));
+    }
     return IMCL_OK;
 }
 
@@ -34,17 +50,15 @@ static imcl_status check_args(const imcl_parameters *job) {
         parameters += arg->kind == IMCL_ARG_IMAGE || arg->kind == IMCL_ARG_TABLE ? 2 : 1;
         if (arg->kind == IMCL_ARG_LOCAL)
             local_bytes = arg->size < SIZE_MAX - local_bytes ? local_bytes + arg->size : SIZE_MAX;
-        if (is_image(arg) && arg->value.image)
-            IMCL_TRY(check_image(job, i));
     }
     if (parameters != job->kernel->parameter_count)
         return IMCL_FAIL(
             IMCL_ERROR_ARGUMENT,
             "%s: it has %u parameters and the arguments fill %zu (an image or a table fills two)",
-            job->kernel->name, job->kernel->parameter_count, parameters);
+            job->name, job->kernel->parameter_count, parameters);
     if (local_bytes > job->context->device.local_bytes)
         return IMCL_FAIL(IMCL_ERROR_LIMIT, "%s: %zu bytes of local memory; the device has %zu",
-                         job->kernel->name, local_bytes, job->context->device.local_bytes);
+                         job->name, local_bytes, job->context->device.local_bytes);
     return IMCL_OK;
 }
 
@@ -99,7 +113,7 @@ static imcl_status set_arg(imcl_parameters *job, size_t index) {
         result =
             set_next(job, arg->size, arg->kind == IMCL_ARG_BYTES ? arg->value.bytes : &arg->value);
     }
-    return imcl_check_cl(result, "%s: setting argument %zu", job->kernel->name, index);
+    return imcl_check_cl(result, "%s: setting argument %zu", job->name, index);
 }
 
 imcl_status imcl_parameters_set(imcl_parameters *job) {

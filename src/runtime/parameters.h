@@ -8,7 +8,8 @@ enum { IMCL_MAX_COUNTED_BUFFERS = 64 };
 
 typedef struct imcl_parameters {
     imcl_context *context;
-    imcl_built_kernel *kernel;
+    const char *name;
+    imcl_built_kernel *kernel; // NULL while a call only measures
     const imcl_arg *args;
     size_t arg_count;
 
@@ -17,7 +18,9 @@ typedef struct imcl_parameters {
     cl_mem buffers[IMCL_MAX_COUNTED_BUFFERS]; // each once
 } imcl_parameters;
 
-// Checks the arguments, brings their images and tables to the device, and sets them.
+// Checks the images, and brings them and the tables to the device.
+imcl_status imcl_parameters_bring(const imcl_parameters *job);
+// Checks the rest, and sets them all.
 imcl_status imcl_parameters_set(imcl_parameters *job);
 // Records that the enqueued kernel writes its outputs.
 void imcl_parameters_mark_written(const imcl_parameters *job);

@@ -1,7 +1,10 @@
-// Device copies of wrapped host images, for the length of one call.
+// The device's side of wrapped host images, for the length of one call: a copy without the gaps or,
+// where that is safe, the host's own memory. An image that the call has read is written through a
+// copy, so that a failure leaves the inputs as they were.
 #include "runtime/staging.h"
 #include "runtime/mailbox.h"
 #include "runtime/scratch.h"
+#include "runtime/sharing.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -10,7 +13,10 @@
 typedef struct imcl_staged_image {
     struct imcl_staged_image *next;
     imcl_image image;
-    cl_mem buffer;
+    imcl_scratch_block *block; // with no buffer while `shared` is used
+    cl_mem shared;
+    bool may_share; // until the first flush, after which a driver might hold old values
+    bool is_busy;   // a kernel may still be using `shared`
     enum { UNREAD, CURRENT, CHANGED } state;
 } staged_image;
 
@@ -22,76 +28,131 @@ static staged_image **find(const imcl_image *image) {
     return link;
 }
 
-static imcl_status copy(const staged_image *entry, bool to_device) {
-    imcl_context *context = entry->image.storage->context;
-    const imcl_layout *layout = &entry->image.layout;
-    const size_t bytes = imcl_layout_bytes(layout);
-    char *pixels = entry->image.storage->host + entry->image.offset;
-    if (imcl_layout_is_packed(layout))
-        return to_device ? imcl_upload(context, pixels, entry->buffer, 0, bytes)
-                         : imcl_download(context, entry->buffer, 0, bytes, pixels);
+static bool is_shared(const staged_image *entry) {
+    return entry->shared && !entry->block->buffer;
+}
 
-    const imcl_layout packed = imcl_layout_packed(layout);
-    void *mapped = NULL;
-    IMCL_TRY(imcl_map_buffer(context, entry->buffer,
-                             to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ, 0, bytes,
-                             &mapped));
-    if (to_device)
-        imcl_layout_copy(layout, pixels, &packed, mapped);
-    else
-        imcl_layout_copy(&packed, mapped, layout, pixels);
-    *(to_device ? &context->usage.uploaded_bytes : &context->usage.downloaded_bytes) += bytes;
-    return imcl_unmap_buffer(context, entry->buffer, mapped);
+static imcl_status copy(const staged_image *entry, imcl_direction direction) {
+    const imcl_image *image = &entry->image;
+    const imcl_runs runs = imcl_runs_of_image(&image->layout, image->storage->host + image->offset);
+    return imcl_transfer(image->storage->context, &runs, direction, entry->block->buffer,
+                         imcl_sharing_lead(image));
+}
+
+// The caller may change or free its memory as soon as it has it back.
+static imcl_status let_go_of_shared(imcl_context *context) {
+    bool is_busy = false;
+    for (const staged_image *entry = context->staged; entry; entry = entry->next)
+        is_busy = is_busy || entry->is_busy;
+    IMCL_TRY(is_busy ? imcl_context_wait(context) : IMCL_OK);
+    for (staged_image *entry = context->staged; entry; entry = entry->next)
+        entry->is_busy = false;
+    return IMCL_OK;
 }
 
 imcl_status imcl_staging_flush(imcl_context *context) {
     for (staged_image *entry = context->staged; entry; entry = entry->next) {
         if (entry->state == CHANGED) {
             IMCL_TRY(imcl_mailbox_check(context));
-            IMCL_TRY(copy(entry, false));
+            IMCL_TRY(is_shared(entry) ? imcl_sharing_publish(&entry->image, entry->shared)
+                                      : copy(entry, IMCL_TO_HOST));
         }
         entry->state = UNREAD;
+        entry->may_share = false;
     }
-    return IMCL_OK;
+    return let_go_of_shared(context);
 }
 
-static bool was_changed_through_another(const staged_image *entry) {
+static bool overlaps(const staged_image *entry, const staged_image *other) {
+    return other != entry && imcl_images_overlap(&other->image, &entry->image);
+}
+
+static bool needs_flush(const staged_image *entry, imcl_access access) {
     // Changes from before the entry's own are already overwritten or included in it.
     const staged_image *other =
         entry->state == CHANGED ? entry->next : entry->image.storage->context->staged;
     for (; other; other = other->next)
-        if (other->state == CHANGED && imcl_images_overlap(&other->image, &entry->image))
+        if (other->state == CHANGED && (access != IMCL_DISCARD || is_shared(other)) &&
+            overlaps(entry, other))
             return true;
     return false;
 }
 
-static imcl_status add(const imcl_image *image, staged_image **link) {
-    cl_mem buffer = NULL;
-    IMCL_TRY(
-        imcl_scratch_until(image->storage->context, imcl_layout_bytes(&image->layout), 1, &buffer));
-    *link = malloc(sizeof **link);
-    if (!*link)
-        return IMCL_FAIL_HOST_MEMORY(sizeof **link);
-    **link = (staged_image){.image = *image, .buffer = buffer, .state = UNREAD};
+static bool can_share(const staged_image *entry, imcl_access access) {
+    if (!entry->may_share || access == IMCL_READ || entry->state == CHANGED)
+        return entry->may_share;
+    for (const staged_image *other = entry->image.storage->context->staged; other;
+         other = other->next)
+        if (overlaps(entry, other))
+            return false;
+    return access == IMCL_DISCARD && entry->state == UNREAD;
+}
+
+static size_t bytes_of(const imcl_image *image) {
+    const imcl_layout compact = imcl_image_device_layout(image);
+    return (size_t)(imcl_image_device_offset(image) + imcl_layout_span(&compact).end);
+}
+
+static imcl_status add(const imcl_image *image, imcl_access access, staged_image **link) {
+    imcl_context *context = image->storage->context;
+    staged_image *entry = malloc(sizeof *entry);
+    if (!entry)
+        return IMCL_FAIL_HOST_MEMORY(sizeof *entry);
+    *entry = (staged_image){.image = *image, .may_share = true};
+    if (!context->prepare_depth && can_share(entry, access))
+        entry->shared = imcl_share(image, access);
+    const int depth = context->slab_depth ? context->slab_depth : 1;
+    const imcl_status status =
+        imcl_scratch_lend(context, bytes_of(image), depth, entry->shared, &entry->block);
+    if (status != IMCL_OK) {
+        if (entry->shared)
+            clReleaseMemObject(entry->shared);
+        free(entry);
+        return status;
+    }
+    // What only stands in for memory must not outlast the measuring.
+    if (context->measure_depth > depth)
+        entry->block->lent_to_depth = context->measure_depth;
     imcl_storage_retain(image->storage);
+    *link = entry;
     return IMCL_OK;
+}
+
+static imcl_status stop_sharing(staged_image *entry) {
+    imcl_context *context = entry->image.storage->context;
+    imcl_scratch_block *counted = entry->block, *real = NULL;
+    const size_t bytes = counted->lent_bytes;
+    counted->lent_bytes = 0;
+    imcl_status status = imcl_scratch_lend(context, bytes, counted->lent_to_depth, false, &real);
+    counted->lent_bytes = bytes;
+    IMCL_TRY(status);
+    entry->block = real;
+    if ((status = copy(entry, IMCL_FROM_HOST)) == IMCL_OK)
+        entry->state = CURRENT;
+    else
+        entry->block = counted;
+    imcl_scratch_return(context, status == IMCL_OK ? counted : real);
+    return status;
 }
 
 imcl_status imcl_stage(const imcl_image *image, imcl_access access, cl_mem *buffer) {
     imcl_context *context = image->storage->context;
     staged_image **link = find(image);
     if (!*link)
-        IMCL_TRY(add(image, link));
+        IMCL_TRY(add(image, access, link));
     staged_image *entry = *link;
-    *buffer = entry->buffer;
-    if (access == IMCL_DISCARD || context->prepare_depth)
-        return IMCL_OK;
-    if (was_changed_through_another(entry))
-        IMCL_TRY(imcl_staging_flush(context));
-    if (entry->state == UNREAD) {
-        IMCL_TRY(copy(entry, true));
-        entry->state = CURRENT;
+    if (!context->prepare_depth) {
+        if (needs_flush(entry, access))
+            IMCL_TRY(imcl_staging_flush(context));
+        if (is_shared(entry) && !can_share(entry, access))
+            IMCL_TRY(stop_sharing(entry));
+        if (entry->state == UNREAD && access != IMCL_DISCARD) {
+            IMCL_TRY(is_shared(entry) ? IMCL_OK : copy(entry, IMCL_FROM_HOST));
+            entry->state = CURRENT;
+        }
+        entry->is_busy = entry->is_busy || is_shared(entry);
     }
+    *buffer = is_shared(entry) ? entry->shared : entry->block->buffer;
     return IMCL_OK;
 }
 
@@ -106,10 +167,20 @@ void imcl_staging_mark_written(const imcl_image *image) {
     *find(image) = entry;
 }
 
-void imcl_staging_clear(imcl_context *context) {
-    while (context->staged) {
-        staged_image *entry = context->staged;
-        context->staged = entry->next;
+void imcl_staging_drop(imcl_context *context, int depth) {
+    for (staged_image **link = &context->staged; *link;) {
+        staged_image *entry = *link;
+        if (entry->block->lent_to_depth < depth) {
+            link = &entry->next;
+            continue;
+        }
+        // The call has failed already, and keeps its own message.
+        if (entry->is_busy && clFinish(context->queue) != CL_SUCCESS)
+            clFinish(context->queue);
+        *link = entry->next;
+        if (entry->shared)
+            clReleaseMemObject(entry->shared);
+        imcl_scratch_return(context, entry->block);
         imcl_storage_release(entry->image.storage);
         free(entry);
     }

@@ -3,13 +3,14 @@
 
 #include "runtime/image.h"
 
-// Gives the packed device copy of a wrapped host image, which lasts until the outermost call ends.
+// Gives the buffer that stands for a wrapped host image until the outermost call, or the slab's,
+// ends. Staging another image for the same launch may change the answer once.
 imcl_status imcl_stage(const imcl_image *image, imcl_access access, cl_mem *buffer);
 void imcl_staging_mark_written(const imcl_image *image);
 
-// Writes the changed copies back. All are read from the host again at their next use.
+// Writes the changed images back. All are read from the host again at their next use.
 imcl_status imcl_staging_flush(imcl_context *context);
-// Forgets all copies, changed or not.
-void imcl_staging_clear(imcl_context *context);
+// Forgets the images, changed or not, that were staged for the call at `depth` or a deeper one.
+void imcl_staging_drop(imcl_context *context, int depth);
 
 #endif

@@ -44,21 +44,27 @@ static void append(imcl_table_copy **link, imcl_copy_list list, imcl_table_copy 
     *link = copy;
 }
 
-static size_t device_bytes(const imcl_table *table, const imcl_grid_view *grid) {
-    return (size_t)table->nodes * (size_t)grid->node_floats * sizeof(cl_float);
+uint64_t imcl_table_copies_bytes(const imcl_context *context, bool with_idle_cells) {
+    uint64_t sum = 0;
+    for (imcl_table_copy *copy = context->table_copies; copy; copy = copy->next[IMCL_OF_CONTEXT])
+        sum += (copy->context ? copy->node_bytes : 0) +
+               (copy->cells && (with_idle_cells || copy->is_in_use) ? copy->cell_bytes : 0);
+    return sum;
 }
 
 static imcl_status add(imcl_context *context, imcl_table *table, imcl_table_copy **added) {
     imcl_grid_view grid = table->grid;
     grid.node_floats += grid.channels == 3;
+    const size_t bytes = (size_t)table->nodes * (size_t)grid.node_floats * sizeof(cl_float);
     cl_mem nodes = NULL;
-    IMCL_TRY(imcl_context_allocate(context, 0, device_bytes(table, &grid), &nodes));
+    IMCL_TRY(imcl_context_allocate(context, 0, bytes, &nodes));
     *added = malloc(sizeof **added);
     if (!*added) {
         clReleaseMemObject(nodes);
         return IMCL_FAIL_HOST_MEMORY(sizeof **added);
     }
-    **added = (imcl_table_copy){.lists = 2, .context = context, .grid = grid, .nodes = nodes};
+    **added = (imcl_table_copy){
+        .lists = 2, .context = context, .grid = grid, .nodes = nodes, .node_bytes = bytes};
     append(&table->copies, IMCL_OF_TABLE, *added);
     append(&context->table_copies, IMCL_OF_CONTEXT, *added);
     return IMCL_OK;
@@ -66,7 +72,7 @@ static imcl_status add(imcl_context *context, imcl_table *table, imcl_table_copy
 
 static imcl_status upload(imcl_context *context, const imcl_table *table,
                           const imcl_table_copy *copy) {
-    const size_t bytes = device_bytes(table, &copy->grid);
+    const size_t bytes = copy->node_bytes;
     if (copy->grid.node_floats == copy->grid.channels)
         return imcl_upload(context, table->values, copy->nodes, 0, bytes);
     cl_float4 *padded = calloc((size_t)table->nodes, sizeof *padded);

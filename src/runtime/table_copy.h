@@ -14,6 +14,7 @@ typedef struct imcl_table_copy {
     // The context's lock guards the rest.
     imcl_grid_view grid; // with three channels padded to four
     cl_mem nodes;
+    size_t node_bytes;
     uint64_t version;
 
     // The operations' own: a faster layout, and the lookups since the values last changed.
@@ -29,6 +30,9 @@ imcl_status imcl_table_copy_on(imcl_context *context, imcl_table *table, imcl_ta
 void imcl_table_copy_drop_cells(imcl_table_copy *copy);
 // Drops the cells of those that are not in use.
 void imcl_table_copies_trim(imcl_context *context);
+
+// The device memory of a context's copies, with or without the cells that a trim would drop.
+uint64_t imcl_table_copies_bytes(const imcl_context *context, bool with_idle_cells);
 
 // Empties the list of a table or a context that is going.
 void imcl_table_copies_drop(imcl_table_copy **first, imcl_copy_list list);

@@ -42,23 +42,29 @@ imcl_status imcl_image_view(imcl_image *parent, const imcl_layout *layout, int64
     return IMCL_OK;
 }
 
+imcl_image imcl_image_part(const imcl_image *image, const int64_t *origin, const int64_t *size) {
+    imcl_image part = *image;
+    for (int axis = 0; axis < image->layout.axes; axis++) {
+        part.layout.size[axis] = size[axis];
+        part.offset += origin[axis] * part.layout.stride[axis];
+    }
+    return part;
+}
+
 imcl_status imcl_image_crop(imcl_image *parent, const int64_t *origin, const int64_t *size,
                             imcl_image **view) {
     IMCL_TRY(check_new_view(parent, view));
     IMCL_REQUIRE("crop", origin);
     IMCL_REQUIRE("crop", size);
-    imcl_layout layout = parent->layout;
-    int64_t offset = 0;
-    for (int axis = 0; axis < layout.axes; axis++) {
-        if (origin[axis] < 0 || size[axis] < 1 || size[axis] > layout.size[axis] - origin[axis])
+    for (int axis = 0; axis < parent->layout.axes; axis++)
+        if (origin[axis] < 0 || size[axis] < 1 ||
+            size[axis] > parent->layout.size[axis] - origin[axis])
             return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
                              "crop: %" PRId64 " pixels from %c = %" PRId64 " do not lie in %s",
                              size[axis], "xyz"[axis], origin[axis],
                              imcl_layout_size_text(&parent->layout).text);
-        layout.size[axis] = size[axis];
-        offset += origin[axis] * layout.stride[axis];
-    }
-    return imcl_image_view(parent, &layout, offset, view);
+    const imcl_image part = imcl_image_part(parent, origin, size);
+    return imcl_image_view(parent, &part.layout, part.offset - parent->offset, view);
 }
 
 imcl_status imcl_image_flip(imcl_image *parent, int axis, imcl_image **view) {

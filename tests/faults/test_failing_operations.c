@@ -75,11 +75,6 @@ static void operations_survive_each_call_failing_once(void **state) {
     clReleaseCommandQueue(queue);
 }
 
-static int open_shared_tour(void **state) {
-    watch_share_programs();
-    return open_tour(state);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operations_survive_each_call_failing_for_good),

@@ -135,11 +135,12 @@ static void assert_states_both_sizes(const imcl_context *context, const char *ne
 static void out_of_memory_says_what_is_needed_and_what_there_is(void **state) {
     static int32_t pixels[1000];
     const imcl_layout line = imcl_layout_1d(IMCL_I32, COUNT(pixels));
-    imcl_image *image = image_around(*state, &line, pixels);
+    imcl_context *context = copying_context(*state);
+    imcl_image *image = image_around(context, &line, pixels);
     assert_ok(add_to(image, 1));
     int stated = 0;
     for (failure plan = {1, true, CL_MEM_OBJECT_ALLOCATION_FAILURE};; plan.call++) {
-        imcl_context_trim(*state);
+        imcl_context_trim(context);
         watch_fail(plan);
         const imcl_status status = add_to(image, 1);
         const char *failed = watch_stop_failing();
@@ -155,6 +156,7 @@ static void out_of_memory_says_what_is_needed_and_what_there_is(void **state) {
     }
     assert_int_equal(stated, 4);
     imcl_image_release(image);
+    imcl_context_release(context);
 }
 
 static void a_transfer_that_finds_no_memory_gets_the_pools(void **state) {

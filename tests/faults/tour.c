@@ -1,4 +1,5 @@
 #include "faults/tour.h"
+#include "drivers/watch.h"
 
 // One case for each way through an operation's host code.
 static const char filter[] =
@@ -30,6 +31,11 @@ int open_tour(void **state) {
         visit(made.context, &selected.cases[made.count], &made.stops[made.count]);
     *state = &made;
     return 0;
+}
+
+int open_shared_tour(void **state) {
+    watch_share_programs();
+    return open_tour(state);
 }
 
 int close_tour(void **state) {

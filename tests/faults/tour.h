@@ -20,6 +20,8 @@ typedef struct tour {
 // A cmocka group's set-up and tear-down, which make a tour its state. The set-up checks each result
 // against its reference.
 int open_tour(void **state);
+// The same, after which new contexts build no program again.
+int open_shared_tour(void **state);
 int close_tour(void **state);
 
 // Runs an open workload, and tells whether it gave the stop's results.

@@ -206,7 +206,8 @@ static void bad_arguments_are_refused_with_their_cause(void **state) {
         IMCL_ERROR_ARGUMENT, "too narrow");
     assert_fails(try_mask(context, imcl_layout_like(&grid, IMCL_U8, 3)), IMCL_ERROR_ARGUMENT,
                  "3 channels");
-    assert_fails(try_mask(context, grid), IMCL_ERROR_MEMORY, "allows 1048576");
+    assert_fails(try_mask(context, imcl_layout_1d(IMCL_U8, 1 << 20)), IMCL_ERROR_MEMORY,
+                 "allows 1048576");
     assert_fails(try_mask(context, imcl_layout_1d(IMCL_U8, (1 << 29) + 1)), IMCL_ERROR_LIMIT,
                  "2^29");
     assert_fails(try_mask(context, imcl_layout_3d(IMCL_U8, 4096, 4096, 2049)), IMCL_ERROR_LIMIT,

@@ -87,7 +87,7 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
     const imcl_layout layout = picture(IMCL_F32, 1);
     imcl_image *input = image_around(*state, &layout, samples);
     imcl_image *output = image_holding(*state, &layout, NULL);
-    imcl_image *on_host = image_around(*state, &layout, results);
+    imcl_image *on_host = image_around(*state, &layout, samples);
     imcl_image *other = image_holding(*state, &layout, NULL), *spare = NULL;
     void *pixels = NULL;
     assert_ok(imcl_image_flip(other, 0, &spare));
@@ -102,7 +102,7 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
                                       : imcl_gaussian(input, on_host, &blur),
                      IMCL_ERROR_NOT_FINITE, "the input has a NaN");
         samples[at] = 0;
-        assert_memory_equal(results, samples, sizeof results);
+        assert_memory_equal(results, samples, sizeof results); // filtering in place lost nothing
         assert_ok(imcl_finish(*state));
         assert_ok(imcl_gaussian(input, output, &blur));
         assert_image_holds(output, samples);

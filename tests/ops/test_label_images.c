@@ -175,8 +175,7 @@ static imcl_status try_layouts(imcl_context *context, imcl_layout from, imcl_lay
 
 static void bad_arguments_are_refused_with_their_cause(void **state) {
     const imcl_layout flat = imcl_layout_2d(IMCL_U8, 9, 8), deep = imcl_layout_3d(IMCL_U8, 9, 8, 2);
-    const imcl_layout big = imcl_layout_3d(IMCL_U8, 2048, 2048, 1024);
-    const imcl_layout huge = imcl_layout_3d(IMCL_U8, 2048, 2048, 2048);
+    const imcl_layout huge = imcl_layout_3d(IMCL_U8, 16384, 8192, 8193);
     assert_fails(try_layouts(*state, flat, deep, 0, false), IMCL_ERROR_ARGUMENT,
                  "label: output is 9x8x2, input is 9x8");
     assert_fails(try_layouts(*state, flat, imcl_layout_like(&flat, IMCL_F32, 1), 0, false),
@@ -187,11 +186,26 @@ static void bad_arguments_are_refused_with_their_cause(void **state) {
                  "connectivity is 6; in a 2D image it must be 4 or 8");
     assert_fails(try_layouts(*state, deep, deep, 8, false), IMCL_ERROR_ARGUMENT, "6, 18 or 26");
     assert_fails(try_layouts(*state, deep, deep, -1, false), IMCL_ERROR_ARGUMENT, "is -1");
-    assert_fails(try_layouts(*state, huge, huge, 0, false), IMCL_ERROR_LIMIT, "2^33");
-    assert_fails(try_layouts(*state, big, big, 0, true), IMCL_ERROR_LIMIT, "2^32");
+    assert_fails(try_layouts(*state, huge, huge, 0, false), IMCL_ERROR_LIMIT, "2^40");
     assert_fails(imcl_label(NULL, NULL, NULL, NULL), IMCL_ERROR_ARGUMENT, "mask is NULL");
     const imcl_layout slice = imcl_layout_3d(IMCL_U8, 9, 8, 1);
     assert_int_equal(check_label(*state, &slice, CHECKER, 8, false), 1);
+}
+
+// Only a call that measures can pretend to have such images on the device.
+static void one_piece_has_a_limit(void **state) {
+    const imcl_layout big = imcl_layout_3d(IMCL_U8, 2048, 2048, 1024);
+    const imcl_layout huge = imcl_layout_3d(IMCL_U8, 2048, 2048, 2048);
+    for (int by_value = 0; by_value < 2; by_value++) {
+        imcl_image *image = NULL;
+        imcl_call_begin(*state, IMCL_CALL_MEASURE);
+        assert_ok(imcl_scratch_image(*state, by_value ? &big : &huge, &image));
+        assert_fails(imcl_label(image, image, NULL,
+                                &(imcl_label_params){sizeof(imcl_label_params), 0, by_value}),
+                     IMCL_ERROR_LIMIT, by_value ? "2^32" : "2^33");
+        imcl_image_release(image);
+        assert_ok(imcl_call_end(*state, IMCL_OK));
+    }
 }
 
 int main(void) {
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_narrow_type_is_an_error_that_spares_the_labels),
         cmocka_unit_test(without_the_count_nothing_is_waited_for),
         cmocka_unit_test(scratch_is_small_and_a_warm_call_builds_and_allocates_nothing),
+        cmocka_unit_test(one_piece_has_a_limit),
         cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -119,6 +119,7 @@ static void params_carry_their_size(void **state) {
 
     // As from an older header: the fields that it lacks keep their defaults.
     params.struct_size = offsetof(imcl_context_params, max_group_size);
+    params.copy_threads = 1;
     context = context_beside(*state, &params);
     assert_false(imcl_context_device(context)->has_fp64);
     assert_int_equal(imcl_context_device(context)->max_group_size,

@@ -113,15 +113,17 @@ static void groups_shrink_when_the_driver_refuses_them(void **state) {
 
 static void a_device_failure_is_returned_by_the_next_wait(void **state) {
     const imcl_layout layout = imcl_layout_1d(IMCL_I32, 1);
-    imcl_image *image = image_holding(*state, &layout, &(int32_t){1});
+    imcl_context *context = copying_context(*state);
+    imcl_image *image = image_holding(context, &layout, &(int32_t){1});
     void *pixels = NULL;
     fake.finish_result = CL_OUT_OF_RESOURCES;
     assert_ok(add_to(image, 1));
-    assert_fails(imcl_finish(*state), IMCL_ERROR_DEVICE, "the device failed");
+    assert_fails(imcl_finish(context), IMCL_ERROR_DEVICE, "the device failed");
     assert_fails(imcl_image_map(image, IMCL_DISCARD, &pixels), IMCL_ERROR_DEVICE, "-5");
     fake.finish_result = CL_SUCCESS;
     assert_image_holds(image, &(int32_t){2});
     imcl_image_release(image);
+    imcl_context_release(context);
 }
 
 static void a_build_that_fails_without_a_cause_is_tried_again(void **state) {

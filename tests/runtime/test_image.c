@@ -166,7 +166,7 @@ static void map_and_unmap(imcl_image *image, imcl_access access) {
 }
 
 static void pixels_move_only_when_the_other_side_is_newer(void **state) {
-    imcl_context *context = context_beside(*state, NULL);
+    imcl_context *context = copying_context(*state);
     const imcl_layout layout = imcl_layout_1d(IMCL_I32, 25);
     imcl_image *image = image_holding(context, &layout, NULL);
     map_and_unmap(image, IMCL_WRITE);

@@ -36,6 +36,12 @@ imcl_context *context_beside(imcl_context *context, const imcl_context_params *p
     return made;
 }
 
+imcl_context *copying_context(imcl_context *context) {
+    imcl_context_params params = usual_params();
+    params.allow_shared_memory = false;
+    return context_beside(context, &params);
+}
+
 cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties properties) {
     return clCreateCommandQueue(imcl_context_cl(context), imcl_context_device(context)->id,
                                 properties, NULL);

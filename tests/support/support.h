@@ -32,6 +32,9 @@ int close_context(void **state);
 // A new context on the same OpenCL queue, which is much quicker to make than a new queue.
 imcl_context *context_beside(imcl_context *context, const imcl_context_params *params);
 
+// The same, but it copies host images even if the device could share them.
+imcl_context *copying_context(imcl_context *context);
+
 cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties properties);
 
 // A context whose kernels have the block sizes of a GPU that has just the least that OpenCL allows,

@@ -29,7 +29,7 @@ static double moved_bytes(const workload *work) {
 
 static bool call(void *state) {
     workload *work = state;
-    return succeeded(work->operation->run(work));
+    return succeeded(workload_run(work));
 }
 
 static bool time_and_check(workload *work, bool times_kernels, measurement *measured) {

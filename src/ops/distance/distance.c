@@ -2,8 +2,7 @@
 #include "imcl/kernel.h"
 #include "ops/check.h"
 #include "ops/detach.h"
-#include "ops/distance/passes.h"
-#include "ops/pack.h"
+#include "ops/distance/slabs.h"
 
 static imcl_status check_distances(const imcl_image *distances, const imcl_image *mask) {
     const imcl_type type = distances->layout.type;
@@ -54,33 +53,13 @@ static imcl_status check(const imcl_distance_job *job) {
     return IMCL_OK;
 }
 
-static imcl_status borrow_bitmap(const imcl_distance_job *job, const imcl_site_map *map,
-                                 cl_mem *words) {
-    const size_t count = (size_t)imcl_bitmap_words(&job->mask->layout, map->axes);
-    return imcl_scratch(job->context, count * sizeof(cl_uint), words);
-}
-
-static imcl_status make_map(imcl_distance_job *job, int pass, imcl_packing what) {
-    const int *axes = job->plan.axes;
-    imcl_site_map *map = &job->maps[pass];
-    *map = (imcl_site_map){.axes = {axes[pass], axes[pass == 0], axes[pass == 2 ? 1 : 2]}};
-    IMCL_TRY(borrow_bitmap(job, map, &map->bitmap));
-    IMCL_TRY(borrow_bitmap(job, map, &map->before));
-    IMCL_TRY(borrow_bitmap(job, map, &map->after));
-    IMCL_TRY(imcl_pack(job->mask, map->axes, what, map->bitmap));
-    return imcl_distance_link(job, map);
-}
-
 static imcl_status borrow_carry(imcl_distance_job *job) {
     if (job->plan.last_pass == 1)
         return IMCL_OK;
     if (job->nearest)
         IMCL_TRY(imcl_borrow_like(job->mask, IMCL_I32, 1, &job->winners));
-
-    imcl_image *output = job->distances;
-    if (output && imcl_type_size(output->layout.type) >= imcl_type_size(job->plan.cost) &&
-        !(output->storage->flags & CL_MEM_WRITE_ONLY))
-        return imcl_image_view(output, &output->layout, 0, &job->carry);
+    if (imcl_distance_carries_in_output(job))
+        return imcl_image_view(job->distances, &job->distances->layout, 0, &job->carry);
     return imcl_borrow_like(job->mask, job->plan.cost, 1, &job->carry);
 }
 
@@ -93,28 +72,40 @@ static imcl_status launch_passes(const imcl_distance_job *job) {
 // Every bitmap is made before a pass may overwrite the labels.
 static imcl_status run_per_label(imcl_distance_job *job) {
     for (int pass = 0; pass <= job->plan.last_pass; pass++)
-        IMCL_TRY(make_map(job, pass, IMCL_PACK_RIMS));
-    const imcl_site_map *last = &job->maps[job->plan.last_pass];
-    IMCL_TRY(borrow_bitmap(job, last, &job->object));
-    IMCL_TRY(imcl_pack(job->mask, last->axes, IMCL_PACK_NON_ZEROS, job->object));
+        IMCL_TRY(imcl_distance_make_map(job, pass));
+    IMCL_TRY(imcl_distance_make_object(job));
     return launch_passes(job);
 }
 
-static imcl_status run(imcl_distance_job *job) {
-    IMCL_TRY(check(job));
-    IMCL_TRY(imcl_distance_make_plan(&job->mask->layout, imcl_distance_type(job), &job->plan));
+static imcl_status transform(imcl_distance_job *job) {
     IMCL_TRY(borrow_carry(job));
     if (job->params.per_label)
         return run_per_label(job);
-    // A signed transform starts outside, where the object's voxels are the sites.
-    const bool zeros_are_sites = job->params.invert == job->params.is_signed;
-    IMCL_TRY(make_map(job, 0, zeros_are_sites ? IMCL_PACK_ZEROS : IMCL_PACK_NON_ZEROS));
+    IMCL_TRY(imcl_distance_make_map(job, 0));
     IMCL_TRY(launch_passes(job));
     if (!job->params.is_signed)
         return IMCL_OK;
     job->is_inside = true;
     IMCL_TRY(imcl_distance_link(job, job->maps));
     return launch_passes(job);
+}
+
+static imcl_status transform_whole(void *model, const imcl_slab *all) {
+    (void)all;
+    imcl_distance_job job = *(const imcl_distance_job *)model;
+    const imcl_status status = transform(&job);
+    imcl_image_release(job.carry);
+    imcl_image_release(job.winners);
+    return status;
+}
+
+static imcl_status run(imcl_distance_job *job) {
+    IMCL_TRY(check(job));
+    IMCL_TRY(imcl_distance_make_plan(&job->mask->layout, imcl_distance_type(job), &job->plan));
+    return imcl_schedule(&(imcl_divisible){{{job->mask}, {job->distances, job->nearest}},
+                                           job,
+                                           transform_whole,
+                                           imcl_distance_in_slabs});
 }
 
 imcl_status imcl_distance(imcl_image *mask, imcl_image *distances, imcl_image *nearest,
@@ -126,9 +117,6 @@ imcl_status imcl_distance(imcl_image *mask, imcl_image *distances, imcl_image *n
                              .nearest = nearest,
                              .params = IMCL_DISTANCE_DEFAULTS};
     IMCL_TRY(imcl_params_merge("distance", params, &job.params));
-    imcl_call_begin(job.context, IMCL_CALL_RUN);
-    const imcl_status status = run(&job);
-    imcl_image_release(job.carry);
-    imcl_image_release(job.winners);
-    return imcl_call_end(job.context, status);
+    imcl_operation_begin(job.context, "distance");
+    return imcl_call_end(job.context, run(&job));
 }

@@ -2,16 +2,16 @@
 #include "ops/distance/passes.h"
 #include "imcl/kernel.h"
 #include "ops/defines.h"
+#include "ops/pack.h"
 #include "ops/tuning.h"
 
-static cl_int4 size_of(const imcl_distance_job *job, const imcl_site_map *map) {
+static cl_int4 size_of(const imcl_distance_job *job, const int axes[3]) {
     const int64_t *size = job->mask->layout.size;
-    return (cl_int4){
-        {(cl_int)size[map->axes[0]], (cl_int)size[map->axes[1]], (cl_int)size[map->axes[2]], 0}};
+    return (cl_int4){{(cl_int)size[axes[0]], (cl_int)size[axes[1]], (cl_int)size[axes[2]], 0}};
 }
 
 static imcl_status launch_links(const imcl_distance_job *job, const imcl_site_map *map) {
-    const cl_int4 sizes = size_of(job, map);
+    const cl_int4 sizes = size_of(job, map->axes);
     const imcl_distance_linking linking = imcl_distance_make_linking(job->context, sizes.s[0]);
     const int64_t rows = (int64_t)sizes.s[1] * sizes.s[2];
     cl_mem piece_ends = NULL;
@@ -38,6 +38,11 @@ static imcl_status launch_links(const imcl_distance_job *job, const imcl_site_ma
         IMCL_TRY(imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args)));
     }
     return IMCL_OK;
+}
+
+// A last pass that gives the nearest sites reads the winners instead.
+static bool gives_winners(const imcl_distance_job *job, int pass) {
+    return job->winners && !(job->nearest && pass == job->plan.last_pass);
 }
 
 static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distance_tiling *tiling,
@@ -73,6 +78,7 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
                 pass == plan->last_pass && job->params.per_label && job->params.is_signed);
     imcl_define(&defines, "HAS_DISTANCES", job->distances != NULL);
     imcl_define_type(&defines, "DISTANCE", imcl_distance_type(job));
+    imcl_define(&defines, "GIVES_WINNERS", gives_winners(job, pass));
     imcl_define(&defines, "NEAREST_AXES", job->nearest ? job->nearest->layout.channels : 0);
     imcl_define_type(&defines, "NEAREST", job->nearest ? job->nearest->layout.type : IMCL_I32);
     return defines;
@@ -102,11 +108,12 @@ static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distanc
 
     const bool is_last = pass == plan->last_pass;
     const imcl_access fills = job->is_inside ? IMCL_WRITE : IMCL_DISCARD;
-    const imcl_access passes_on = pass == 1 ? fills : IMCL_READ;
-    const cl_int4 sizes = size_of(job, job->maps);
+    const cl_int4 sizes = size_of(job, job->plan.axes);
     const imcl_arg args[] = {
-        imcl_arg_image(job->carry, passes_on),
-        imcl_arg_image(job->winners, passes_on),
+        imcl_arg_image(job->carry, pass == 1 ? fills
+                                   : is_last ? IMCL_READ
+                                             : IMCL_WRITE),
+        imcl_arg_image(job->winners, gives_winners(job, pass) ? IMCL_DISCARD : IMCL_READ),
         imcl_arg_image(is_last ? job->distances : NULL, fills),
         imcl_arg_image(is_last ? job->nearest : NULL, fills),
         imcl_arg_buffer(job->maps[0].bitmap),
@@ -130,7 +137,7 @@ static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distanc
 
 static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
     const imcl_distance_tiling tiling =
-        imcl_distance_make_tiling(job->context, &job->plan, pass, job->nearest != NULL);
+        imcl_distance_make_tiling(job->context, &job->plan, pass, job->nearest || job->winners);
     cl_mem tiles = NULL;
     if (!tiling.is_local)
         IMCL_TRY(imcl_scratch(job->context, tiling.tile_bytes * (size_t)tiling.tiles_per_launch,
@@ -141,12 +148,65 @@ static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
     return IMCL_OK;
 }
 
+static imcl_status launch_rows(const imcl_distance_job *job) {
+    enum { SEGMENT = 16 };
+    const imcl_distance_tiling untiled = {1, 1, 1, SEGMENT, 1, 1, .radix_bits = 1};
+    const imcl_defines defines = pass_defines(job, &untiled, 0);
+    const imcl_kernel kernel = {"#include \"imcl/distance/rows.cl\"", defines.text,
+                                "distance_rows"};
+    const cl_int4 sizes = size_of(job, job->plan.axes);
+    const imcl_arg args[] = {imcl_arg_image(job->carry, job->is_inside ? IMCL_WRITE : IMCL_DISCARD),
+                             imcl_arg_image(job->winners, IMCL_DISCARD),
+                             imcl_arg_buffer(job->maps[0].bitmap),
+                             imcl_arg_buffer(job->maps[0].before),
+                             imcl_arg_buffer(job->maps[0].after),
+                             imcl_arg_bytes(&sizes, sizeof sizes),
+                             number_of_type(job->plan.cost, job->plan.weight[0])};
+    return imcl_launch_items(job->context, &kernel,
+                             imcl_divide_up(sizes.s[0], SEGMENT) * sizes.s[1] * sizes.s[2], args,
+                             IMCL_COUNT(args));
+}
+
+bool imcl_distance_carries_in_output(const imcl_distance_job *job) {
+    const imcl_image *output = job->distances;
+    return output && imcl_type_size(output->layout.type) >= imcl_type_size(job->plan.cost) &&
+           !(output->storage->flags & CL_MEM_WRITE_ONLY);
+}
+
+static imcl_status borrow_bitmap(const imcl_distance_job *job, const imcl_site_map *map,
+                                 cl_mem *words) {
+    const size_t count = (size_t)imcl_bitmap_words(&job->mask->layout, map->axes);
+    return imcl_scratch(job->context, count * sizeof(cl_uint), words);
+}
+
+imcl_status imcl_distance_make_map(imcl_distance_job *job, int pass) {
+    const int *axes = job->plan.axes;
+    imcl_site_map *map = &job->maps[pass];
+    *map = (imcl_site_map){.axes = {axes[pass], axes[pass == 0], axes[pass == 2 ? 1 : 2]}};
+    IMCL_TRY(borrow_bitmap(job, map, &map->bitmap));
+    IMCL_TRY(borrow_bitmap(job, map, &map->before));
+    IMCL_TRY(borrow_bitmap(job, map, &map->after));
+    // A signed transform starts outside, where the object's voxels are the sites. Linking turns
+    // them over for the run inside.
+    const imcl_packing sites =
+        job->params.invert == job->params.is_signed ? IMCL_PACK_ZEROS : IMCL_PACK_NON_ZEROS;
+    IMCL_TRY(imcl_pack(job->mask, map->axes, job->params.per_label ? IMCL_PACK_RIMS : sites,
+                       map->bitmap));
+    return imcl_distance_link(job, map);
+}
+
+imcl_status imcl_distance_make_object(imcl_distance_job *job) {
+    const imcl_site_map *last = &job->maps[job->plan.last_pass];
+    IMCL_TRY(borrow_bitmap(job, last, &job->object));
+    return imcl_pack(job->mask, last->axes, IMCL_PACK_NON_ZEROS, job->object);
+}
+
 imcl_status imcl_distance_link(const imcl_distance_job *job, const imcl_site_map *map) {
     IMCL_RETRY(job->context, launch_links(job, map));
     return IMCL_OK;
 }
 
 imcl_status imcl_distance_launch_pass(const imcl_distance_job *job, int pass) {
-    IMCL_RETRY(job->context, launch_envelopes(job, pass));
+    IMCL_RETRY(job->context, pass == 0 ? launch_rows(job) : launch_envelopes(job, pass));
     return IMCL_OK;
 }

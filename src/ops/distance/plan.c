@@ -97,6 +97,33 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
     return IMCL_OK;
 }
 
+imcl_distance_plan imcl_distance_plan_slab(const imcl_distance_plan *whole, const int64_t size[3],
+                                           int pass) {
+    imcl_distance_plan plan = *whole;
+    plan.last_pass = pass == whole->last_pass ? 2 : 3;
+    if (pass > 0) {
+        const int along = whole->axes[pass], lower = along == 0, higher = 3 - along - lower;
+        plan.axes[0] = size[lower] > 1 ? lower : higher;
+        plan.axes[1] = 3 - along - plan.axes[0];
+        plan.axes[2] = along;
+        plan.weight[2] = whole->weight[pass];
+    }
+    for (int i = 0; i < 3; i++)
+        plan.size[i] = size[plan.axes[i]];
+    return plan;
+}
+
+imcl_status imcl_distance_plan_pass(const imcl_layout *squares, int axis,
+                                    imcl_distance_plan *plan) {
+    IMCL_TRY(imcl_distance_make_plan(squares, squares->type, plan));
+    if (squares->size[axis] > MAX_OTHER_AXIS)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT, "distance pass: input is %s; the limit along %c is 2^17",
+                         imcl_layout_size_text(squares).text, "xyz"[axis]);
+    *plan = (imcl_distance_plan){.axes[2] = axis, .last_pass = 3, .unit = 1, .cost = squares->type};
+    plan->weight[2] = squares->size[axis] > 1 ? pow(squares->spacing[axis], 2) : 1;
+    return IMCL_OK;
+}
+
 imcl_distance_linking imcl_distance_make_linking(const imcl_context *context, int64_t row_length) {
     const imcl_tuning tuning = imcl_tuning_for(context);
     const int64_t spans = imcl_divide_up(row_length, (int64_t)IMCL_WORD_BITS * WORDS_PER_SPAN);

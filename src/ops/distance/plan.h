@@ -8,7 +8,7 @@
 typedef struct imcl_distance_plan {
     int axes[3];      // the image's axes in the order of the passes, called x, y and z from here on
     int64_t size[3];  // along those
-    int last_pass;    // 1 or 2
+    int last_pass;    // 1 or 2; or 3, if other slabs finish the transform
     double unit;      // the finest spacing
     double weight[3]; // (spacing / unit)^2
     imcl_type cost;   // u32 or u64 with equal spacing; f32 or f64 otherwise
@@ -33,6 +33,14 @@ typedef struct imcl_distance_tiling {
 // Refuses a mask that is past the limits.
 imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
                                     imcl_distance_plan *plan);
+
+// For imcl_distance_pass, as the pass 2 of a whole image that is never finished.
+imcl_status imcl_distance_plan_pass(const imcl_layout *squares, int axis, imcl_distance_plan *plan);
+
+// The plan with which a slab takes the whole image's passes from 0, or else one `pass` alone, from
+// the carry. That is then its pass 2.
+imcl_distance_plan imcl_distance_plan_slab(const imcl_distance_plan *whole, const int64_t size[3],
+                                           int pass);
 
 imcl_distance_linking imcl_distance_make_linking(const imcl_context *context, int64_t row_length);
 

@@ -28,6 +28,6 @@ imcl_status imcl_local_maxima(imcl_image *relief, imcl_image *mask, imcl_image *
     IMCL_TRY(imcl_params_merge("maxima", params, &own));
     imcl_flood flood = {
         .relief = relief, .mask = mask, .depth = own.prominence, .descends = !own.invert};
-    imcl_call_begin(imcl_image_context(relief), IMCL_CALL_RUN);
+    imcl_operation_begin(imcl_image_context(relief), "maxima");
     return imcl_flood_end(&flood, run(&flood, own.connectivity, maxima));
 }

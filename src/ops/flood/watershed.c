@@ -43,6 +43,6 @@ imcl_status imcl_watershed(imcl_image *relief, imcl_image *seeds, imcl_image *ma
     imcl_watershed_params own = IMCL_WATERSHED_DEFAULTS;
     IMCL_TRY(imcl_params_merge("watershed", params, &own));
     imcl_flood flood = {.relief = relief, .mask = mask, .seeds = seeds, .descends = own.invert};
-    imcl_call_begin(imcl_image_context(relief), IMCL_CALL_RUN);
+    imcl_operation_begin(imcl_image_context(relief), "watershed");
     return imcl_flood_end(&flood, run(&flood, own.connectivity, labels));
 }

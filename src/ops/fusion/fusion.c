@@ -91,7 +91,7 @@ static imcl_status run(imcl_fusion_job job, imcl_image *output, const imcl_fusio
     job.params = (imcl_fusion_params)IMCL_FUSION_DEFAULTS;
     IMCL_TRY(imcl_params_merge(job.name, params, &job.params));
     imcl_context *context = imcl_image_context(frames[0]);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, job.name);
     return imcl_call_end(context, check_and_write(&job, output));
 }
 

@@ -87,12 +87,16 @@ bool imcl_filter_smooths(const imcl_layout *layout, int axis, const imcl_gaussia
            params->sigma[axis] / layout->spacing[axis] >= least_for_smoothing;
 }
 
+double imcl_gaussian_reach(double sigma) {
+    return 2 + reach_in_sigmas * sigma;
+}
+
 imcl_filter_design imcl_design_filter(const imcl_layout *layout, int axis, int order,
                                       const imcl_gaussian_params *params) {
     const double spacing = layout->spacing[axis], length = (double)layout->size[axis];
     const double s = params->sigma[axis] / spacing, used = fmin(s, most_lengths * length);
     const bool has_three_taps = order > 0 && s < least_for_derivatives;
-    imcl_filter_design design = {.reach = 2 + reach_in_sigmas * used};
+    imcl_filter_design design = {.reach = imcl_gaussian_reach(used)};
     if (has_three_taps)
         design_differences(order, &design);
     else

@@ -1,11 +1,14 @@
 #include "ops/gaussian/job.h"
-#include "imcl/kernel.h"
+#include "imcl/convert.h"
 #include "ops/check.h"
 #include "ops/detach.h"
 #include "ops/gaussian/filter.h"
 #include "runtime/mailbox.h"
+#include "runtime/slabs.h"
 
 #include <float.h>
+#include <math.h>
+#include <string.h>
 
 static imcl_status check_axis(const imcl_gaussian_job *job, int axis) {
     const imcl_layout *grid = &job->input->layout;
@@ -74,12 +77,59 @@ static imcl_status check(const imcl_gaussian_job *job) {
     return imcl_check_input(job->name, "mask", job->mask);
 }
 
-static imcl_status run(imcl_gaussian_job *job, imcl_status (*launch)(imcl_gaussian_job *job)) {
+static imcl_gaussian_job job_for(const imcl_gaussian_job *model, const imcl_operands *images) {
+    imcl_gaussian_job job = *model;
+    job.input = images->inputs[0];
+    job.mask = images->inputs[1];
+    job.output = images->outputs[0];
+    job.setup.grid = job.input->layout;
+    return job;
+}
+
+static imcl_status filter(imcl_gaussian_job *job, const imcl_slab *slab) {
+    imcl_image *output = job->output;
+    if (!memcmp(job->input->layout.size, slab->size, sizeof slab->size)) {
+        IMCL_TRY(imcl_detach(&job->input, output, &job->borrowed[job->borrowed_count++]));
+        if (job->mask)
+            IMCL_TRY(imcl_detach(&job->mask, output, &job->borrowed[job->borrowed_count++]));
+        return job->launch(job);
+    }
+    IMCL_TRY(
+        imcl_borrow_like(job->input, output->layout.type, output->layout.channels, &job->output));
+    job->borrowed[job->borrowed_count++] = job->output;
+    IMCL_TRY(job->launch(job));
+    imcl_image without_margins = imcl_image_part(job->output, slab->margin, slab->size);
+    return imcl_convert(&without_margins, output);
+}
+
+static imcl_status filter_slab(void *model, const imcl_slab *slab) {
+    imcl_gaussian_job job = job_for(model, &slab->parts);
+    const imcl_status status = filter(&job, slab);
+    for (int i = 0; i < job.borrowed_count; i++)
+        imcl_image_release(job.borrowed[i]);
+    return status;
+}
+
+// One sweep does it all, if slabs have room for the filter's reach. Else each pass has its own.
+static imcl_status filter_in_slabs(void *model, const imcl_operands *images) {
+    imcl_gaussian_job job = job_for(model, images);
+    imcl_sweep sweep = {*images, .step = filter_slab, model};
+    for (int axis = 0; axis < job.setup.grid.axes; axis++) {
+        const double sigma = job.setup.params.sigma[axis] / job.setup.grid.spacing[axis];
+        const double reach = job.setup.params.sigma[axis] > 0 ? imcl_gaussian_reach(sigma) : 0;
+        sweep.before[axis] = sweep.after[axis] = (int64_t)fmin(ceil(reach), IMCL_WHOLE_LINES);
+    }
+    const imcl_status status = imcl_sweep_plan(&sweep);
+    if (status != IMCL_ERROR_MEMORY)
+        return status == IMCL_OK ? imcl_sweep_run(&sweep) : status;
+    job.setup.is_in_slabs = true;
+    return job.launch(&job);
+}
+
+static imcl_status run(imcl_gaussian_job *job) {
     IMCL_TRY(check(job));
-    IMCL_TRY(imcl_detach(&job->input, job->output, &job->borrowed[job->borrowed_count++]));
-    if (job->mask)
-        IMCL_TRY(imcl_detach(&job->mask, job->output, &job->borrowed[job->borrowed_count++]));
-    return launch(job);
+    return imcl_schedule(&(imcl_divisible){
+        {{job->input, job->mask}, {job->output}}, job, filter_slab, filter_in_slabs});
 }
 
 imcl_status imcl_gaussian_run(imcl_gaussian_job *job, const imcl_gaussian_params *params,
@@ -88,19 +138,18 @@ imcl_status imcl_gaussian_run(imcl_gaussian_job *job, const imcl_gaussian_params
     IMCL_REQUIRE(job->name, input);
     IMCL_REQUIRE(job->name, output);
     job->context = imcl_image_context(input);
-    job->setup = (imcl_gaussian_setup){input->layout, IMCL_GAUSSIAN_DEFAULTS, NULL};
+    job->setup = (imcl_gaussian_setup){input->layout, IMCL_GAUSSIAN_DEFAULTS, NULL, false};
+    job->launch = launch;
     IMCL_TRY(imcl_params_merge(job->name, params, &job->setup.params));
-    imcl_call_begin(job->context, IMCL_CALL_RUN);
-    const imcl_status status = run(job, launch);
-    for (int i = 0; i < job->borrowed_count; i++)
-        imcl_image_release(job->borrowed[i]);
-    return imcl_call_end(job->context, status);
+    imcl_operation_begin(job->context, job->name);
+    return imcl_call_end(job->context, run(job));
 }
 
 imcl_status imcl_gaussian_borrow(imcl_gaussian_job *job, imcl_image **image) {
-    const imcl_layout *grid = &job->setup.grid;
-    const imcl_layout floats = imcl_layout_like(grid, IMCL_F32, grid->channels);
-    IMCL_TRY(imcl_scratch_image(job->context, &floats, image));
+    const int channels = job->setup.grid.channels;
+    if (job->setup.is_in_slabs)
+        return imcl_slabs_borrow(job->input, IMCL_F32, channels, image);
+    IMCL_TRY(imcl_borrow_like(job->input, IMCL_F32, channels, image));
     job->borrowed[job->borrowed_count++] = *image;
     return IMCL_OK;
 }

@@ -5,7 +5,7 @@
 #include "ops/gaussian/pass.h"
 #include "runtime/image.h"
 
-enum { IMCL_GAUSSIAN_IMAGES = 4 };
+enum { IMCL_GAUSSIAN_IMAGES = 5 };
 
 typedef struct imcl_gaussian_job {
     const char *name;
@@ -14,17 +14,18 @@ typedef struct imcl_gaussian_job {
     imcl_image *input, *mask, *output;
 
     imcl_context *context;
+    imcl_status (*launch)(struct imcl_gaussian_job *job);
     imcl_gaussian_setup setup;
     imcl_image *borrowed[IMCL_GAUSSIAN_IMAGES];
     int borrowed_count;
 } imcl_gaussian_job;
 
-// Opens a call, checks the job, and copies an input that its output would overwrite before
-// `launch` has read it.
+// Opens a call and checks the job. `launch` gets a job for the whole images or for a slab, whose
+// output overwrites no input before it is read.
 imcl_status imcl_gaussian_run(imcl_gaussian_job *job, const imcl_gaussian_params *params,
                               imcl_status (*launch)(imcl_gaussian_job *job));
 
-// A scratch image of f32, which lasts as long as the job.
+// An image of f32, which lasts as long as the job.
 imcl_status imcl_gaussian_borrow(imcl_gaussian_job *job, imcl_image **image);
 
 // Has the passes look for samples that are not finite.

@@ -14,34 +14,49 @@ static float least_own_weight(const imcl_gaussian_setup *setup) {
     return fmaxf(weight, 1e-4F);
 }
 
-static imcl_status launch_masked(imcl_gaussian_job *job) {
-    const imcl_gaussian_params *params = &job->setup.params;
-    const int64_t pixels = imcl_layout_pixels(&job->setup.grid);
-    imcl_image *products = NULL, *weights = NULL;
-    IMCL_TRY(imcl_gaussian_borrow(job, &products));
-    IMCL_TRY(imcl_gaussian_borrow(job, &weights));
-    if (imcl_type_is_float(job->input->layout.type))
-        IMCL_TRY(imcl_gaussian_watch(job));
+typedef struct weighing {
+    const imcl_gaussian_job *job;
+    bool divides;
+} weighing;
 
+static imcl_status weigh(void *data, const imcl_slab *slab) {
+    const bool divides = ((const weighing *)data)->divides;
+    const imcl_gaussian_job *job = ((const weighing *)data)->job;
+    const imcl_gaussian_params *params = &job->setup.params;
+    const imcl_operands *parts = &slab->parts;
+    const int64_t pixels = imcl_layout_pixels(&parts->inputs[0]->layout);
     imcl_defines defines = {""};
     imcl_define_type(&defines, "INPUT", job->input->layout.type);
     imcl_define_type(&defines, "OUTPUT", job->output->layout.type);
     imcl_define_index(&defines, pixels);
     imcl_define(&defines, "HAS_MASK", job->mask != NULL);
     imcl_define_mask(&defines, job->mask ? job->mask->layout.type : IMCL_U8);
-    imcl_kernel kernel = {"#include \"imcl/gaussian/masked.cl\"", defines.text, "weigh_samples"};
-    imcl_arg args[] = {imcl_arg_image(job->input, IMCL_READ),
-                       imcl_arg_image(job->mask, IMCL_READ),
-                       imcl_arg_image(products, IMCL_WRITE),
-                       imcl_arg_image(weights, IMCL_WRITE),
-                       imcl_arg_image(job->output, IMCL_DISCARD),
-                       imcl_arg_f32(params->fills_only ? INFINITY : least_own_weight(&job->setup)),
-                       imcl_arg_f32((float)params->least_weight)};
-    IMCL_TRY(imcl_launch_items(job->context, &kernel, pixels, args, 4));
+    const imcl_kernel kernel = {"#include \"imcl/gaussian/masked.cl\"", defines.text,
+                                divides ? "divide_by_weights" : "weigh_samples"};
+    const imcl_arg args[] = {
+        imcl_arg_image(parts->inputs[0], IMCL_READ),
+        imcl_arg_image(parts->inputs[1], IMCL_READ),
+        imcl_arg_image(parts->outputs[1], divides ? IMCL_READ : IMCL_DISCARD),
+        imcl_arg_image(parts->outputs[2], divides ? IMCL_READ : IMCL_DISCARD),
+        imcl_arg_image(parts->outputs[0], IMCL_DISCARD),
+        imcl_arg_f32(params->fills_only ? INFINITY : least_own_weight(&job->setup)),
+        imcl_arg_f32((float)params->least_weight)};
+    return imcl_launch_items(job->context, &kernel, pixels, args, divides ? IMCL_COUNT(args) : 4);
+}
+
+static imcl_status launch_masked(imcl_gaussian_job *job) {
+    imcl_image *products = NULL, *weights = NULL;
+    IMCL_TRY(imcl_gaussian_borrow(job, &products));
+    IMCL_TRY(imcl_gaussian_borrow(job, &weights));
+    if (imcl_type_is_float(job->input->layout.type))
+        IMCL_TRY(imcl_gaussian_watch(job));
+    const imcl_operands images = {{job->input, job->mask}, {job->output, products, weights}};
+    IMCL_TRY(imcl_gaussian_step(&job->setup,
+                                &(imcl_sweep){images, .step = weigh, &(weighing){job, false}}));
     IMCL_TRY(imcl_gaussian_filter(job, products, products));
     IMCL_TRY(imcl_gaussian_filter(job, weights, weights));
-    kernel.name = "divide_by_weights";
-    return imcl_launch_items(job->context, &kernel, pixels, args, IMCL_COUNT(args));
+    return imcl_gaussian_step(&job->setup,
+                              &(imcl_sweep){images, .step = weigh, &(weighing){job, true}});
 }
 
 imcl_status imcl_gaussian_masked(imcl_image *input, imcl_image *mask, imcl_image *output,

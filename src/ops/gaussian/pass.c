@@ -110,11 +110,34 @@ static imcl_status launch(imcl_context *context, const imcl_gaussian_setup *setu
     return launch_teams(context, &kernel, &plan.teams, args, IMCL_COUNT(args));
 }
 
-imcl_status imcl_gaussian_launch(const imcl_gaussian_setup *setup, const imcl_gaussian_pass *pass) {
-    imcl_context *context = imcl_image_context(pass->input);
-    IMCL_RETRY(context, launch(context, setup, pass));
-    if (setup->mailbox)
+typedef struct pass_job {
+    const imcl_gaussian_setup *setup;
+    imcl_gaussian_pass pass;
+} pass_job;
+
+static imcl_status filter_lines(void *data, const imcl_slab *slab) {
+    pass_job *job = data;
+    job->pass.input = slab->parts.inputs[0];
+    job->pass.partial = slab->parts.inputs[1];
+    job->pass.output = slab->parts.outputs[0];
+    imcl_context *context = imcl_image_context(job->pass.input);
+    IMCL_RETRY(context, launch(context, job->setup, &job->pass));
+    if (job->setup->mailbox)
         imcl_mailbox_watch(context, "gaussian: the input has a NaN or an infinity, which "
                                     "imcl_gaussian_masked would skip, or values that overflow f32");
     return IMCL_OK;
+}
+
+imcl_status imcl_gaussian_step(const imcl_gaussian_setup *setup, imcl_sweep *sweep) {
+    if (setup->is_in_slabs)
+        return imcl_sweep_run(sweep);
+    const imcl_slab all = imcl_one_slab(&sweep->images);
+    return sweep->step(sweep->job, &all);
+}
+
+imcl_status imcl_gaussian_launch(const imcl_gaussian_setup *setup, const imcl_gaussian_pass *pass) {
+    pass_job job = {setup, *pass};
+    imcl_sweep sweep = {{{pass->input, pass->partial}, {pass->output}}, .step = filter_lines, &job};
+    sweep.before[pass->axis] = IMCL_WHOLE_LINES;
+    return imcl_gaussian_step(setup, &sweep);
 }

@@ -3,6 +3,7 @@
 #define IMCL_OPS_GAUSSIAN_PASS_H
 
 #include "imcl/gaussian.h"
+#include "runtime/sweep.h"
 
 typedef enum imcl_gaussian_join {
     IMCL_JOIN_NONE,
@@ -23,8 +24,12 @@ typedef struct imcl_gaussian_pass {
 typedef struct imcl_gaussian_setup {
     imcl_layout grid; // the input's, whose spacing counts
     imcl_gaussian_params params;
-    cl_mem mailbox; // to tell of a sample that is not finite; or NULL
+    cl_mem mailbox;   // to tell of a sample that is not finite; or NULL
+    bool is_in_slabs; // each step is a sweep of its own
 } imcl_gaussian_setup;
+
+// Runs `sweep` in slabs or in one piece, as the setup says.
+imcl_status imcl_gaussian_step(const imcl_gaussian_setup *setup, imcl_sweep *sweep);
 
 imcl_status imcl_gaussian_launch(const imcl_gaussian_setup *setup, const imcl_gaussian_pass *pass);
 

@@ -3,6 +3,7 @@
 #include "ops/check.h"
 #include "ops/defines.h"
 #include "ops/label/plan.h"
+#include "ops/label/slabs.h"
 #include "ops/pack.h"
 #include "ops/scan.h"
 #include "ops/tuning.h"
@@ -16,10 +17,12 @@ typedef struct label_job {
     cl_mem runs, parents, marks, tally;
 } label_job;
 
-static imcl_status check(const label_job *job) {
-    IMCL_TRY(imcl_check_input("label", "input", job->mask));
-    IMCL_TRY(imcl_check_output("label", "output", job->labels, job->mask, 1));
-    return imcl_check_integer("label", "output", job->labels);
+static imcl_status check(const imcl_image *mask, const imcl_image *labels, int connectivity) {
+    int reach = 0;
+    IMCL_TRY(imcl_check_input("label", "input", mask));
+    IMCL_TRY(imcl_check_output("label", "output", labels, mask, 1));
+    IMCL_TRY(imcl_check_integer("label", "output", labels));
+    return imcl_find_reach("label", &mask->layout, connectivity, &reach);
 }
 
 static imcl_status borrow_memory(label_job *job) {
@@ -153,20 +156,28 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     return imcl_mailbox_count(job->context, count);
 }
 
-static imcl_status run(label_job *job, const imcl_label_params *params, uint64_t *count) {
-    IMCL_TRY(check(job));
-    IMCL_TRY(imcl_label_make_plan(&job->mask->layout, params, &job->plan));
-    IMCL_RETRY(job->context, launch(job, count));
+static imcl_status label_whole(void *data, const imcl_slab *slab) {
+    const imcl_labelling *wanted = data;
+    imcl_image *mask = slab->parts.inputs[0];
+    label_job job = {imcl_image_context(mask), mask, .labels = slab->parts.outputs[0]};
+    IMCL_TRY(imcl_label_make_plan(&mask->layout, &wanted->params, &job.plan));
+    IMCL_RETRY(job.context, launch(&job, wanted->count));
     return IMCL_OK;
+}
+
+static imcl_status run(imcl_image *mask, imcl_image *labels, imcl_labelling *wanted) {
+    IMCL_TRY(check(mask, labels, wanted->params.connectivity));
+    return imcl_schedule(
+        &(imcl_divisible){{{mask}, {labels}}, wanted, label_whole, imcl_label_in_slabs});
 }
 
 imcl_status imcl_label(imcl_image *mask, imcl_image *labels, uint64_t *count,
                        const imcl_label_params *params) {
     IMCL_REQUIRE("label", mask);
     IMCL_REQUIRE("label", labels);
-    imcl_label_params chosen = IMCL_LABEL_DEFAULTS;
-    IMCL_TRY(imcl_params_merge("label", params, &chosen));
-    label_job job = {.context = imcl_image_context(mask), .mask = mask, .labels = labels};
-    imcl_call_begin(job.context, IMCL_CALL_RUN);
-    return imcl_call_end(job.context, run(&job, &chosen, count));
+    imcl_labelling wanted = {IMCL_LABEL_DEFAULTS, count};
+    IMCL_TRY(imcl_params_merge("label", params, &wanted.params));
+    imcl_context *context = imcl_image_context(mask);
+    imcl_operation_begin(context, "label");
+    return imcl_call_end(context, run(mask, labels, &wanted));
 }

@@ -2,6 +2,7 @@
 #include "ops/check.h"
 #include "ops/detach.h"
 #include "ops/table/batch.h"
+#include "runtime/slabs.h"
 
 typedef struct grading {
     const imcl_lut *lut;
@@ -58,11 +59,18 @@ static imcl_status write_output(const void *job, imcl_image *output) {
     return IMCL_OK;
 }
 
-static imcl_status run(const grading *job, imcl_image *output) {
-    IMCL_TRY(check(job, output));
+static imcl_status grade(void *data, const imcl_slab *slab) {
+    grading job = *(const grading *)data;
+    imcl_image *output = slab->parts.outputs[0];
+    job.input = slab->parts.inputs[0];
     const bool overlaps =
-        imcl_images_overlap(job->input, output) && !imcl_images_coincide(job->input, output);
-    return imcl_write_apart(overlaps, output, write_output, job);
+        imcl_images_overlap(job.input, output) && !imcl_images_coincide(job.input, output);
+    return imcl_write_apart(overlaps, output, write_output, &job);
+}
+
+static imcl_status run(grading *job, imcl_image *output) {
+    IMCL_TRY(check(job, output));
+    return imcl_schedule(&(imcl_divisible){{{job->input}, {output}}, job, grade, NULL});
 }
 
 imcl_status imcl_lut_apply(const imcl_lut *lut, imcl_image *input, imcl_image *output,
@@ -73,6 +81,6 @@ imcl_status imcl_lut_apply(const imcl_lut *lut, imcl_image *input, imcl_image *o
     grading job = {lut, input, IMCL_LUT_DEFAULTS};
     IMCL_TRY(imcl_params_merge("lut", params, &job.params));
     imcl_context *context = imcl_image_context(input);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "lut");
     return imcl_call_end(context, run(&job, output));
 }

@@ -116,7 +116,7 @@ imcl_status imcl_compare_masks(imcl_image *first, imcl_image *second, imcl_mask_
     IMCL_REQUIRE("compare", scores);
     imcl_context *context = imcl_image_context(first);
     comparison job = {.masks = {first, second}};
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "compare");
     imcl_status status = run(&job);
     for (int side = 0; side < 2; side++) {
         imcl_image_release(job.backgrounds[side]);

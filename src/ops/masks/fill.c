@@ -32,7 +32,7 @@ imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled,
     IMCL_TRY(imcl_params_merge("filling", params, &own));
     imcl_context *context = imcl_image_context(mask);
     imcl_image *background = NULL, *holes = NULL;
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "filling");
     const imcl_status status = run(mask, filled, own.connectivity, &background, &holes);
     imcl_image_release(background);
     imcl_image_release(holes);

@@ -62,7 +62,7 @@ imcl_status imcl_morphology(imcl_image *mask, imcl_image *result,
     imcl_morphology_params own = IMCL_MORPHOLOGY_DEFAULTS;
     IMCL_TRY(imcl_params_merge("morphology", params, &own));
     ball_job job = {.input = mask};
-    imcl_call_begin(imcl_image_context(mask), IMCL_CALL_RUN);
+    imcl_operation_begin(imcl_image_context(mask), "morphology");
     return end_call(&job, run_morphology(&job, result, &own));
 }
 
@@ -106,6 +106,6 @@ imcl_status imcl_grow_labels(imcl_image *labels, imcl_image *grown,
     imcl_growth_params own = IMCL_GROWTH_DEFAULTS;
     IMCL_TRY(imcl_params_merge("growth", params, &own));
     ball_job job = {.input = labels};
-    imcl_call_begin(imcl_image_context(labels), IMCL_CALL_RUN);
+    imcl_operation_begin(imcl_image_context(labels), "growth");
     return end_call(&job, run_growth(&job, grown, &own));
 }

@@ -72,6 +72,6 @@ imcl_status imcl_otsu(imcl_image *input, double *threshold) {
     IMCL_REQUIRE("otsu", input);
     IMCL_REQUIRE("otsu", threshold);
     imcl_context *context = imcl_image_context(input);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "otsu");
     return imcl_call_end(context, run(input, threshold));
 }

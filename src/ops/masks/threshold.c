@@ -70,6 +70,6 @@ imcl_status imcl_threshold(imcl_image *input, imcl_image *mask,
     imcl_threshold_params own = IMCL_THRESHOLD_DEFAULTS;
     IMCL_TRY(imcl_params_merge("threshold", params, &own));
     imcl_context *context = imcl_image_context(input);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "threshold");
     return imcl_call_end(context, run(input, mask, &own));
 }

@@ -125,7 +125,7 @@ static imcl_status run(const char *name, imcl_image *fine, imcl_image *coarse, i
     IMCL_REQUIRE(name, output);
     const step job = {name, fine, coarse, output, sign};
     imcl_context *context = imcl_image_context(fine);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, name);
     return imcl_call_end(context, check_and_write(&job));
 }
 

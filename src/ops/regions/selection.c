@@ -122,7 +122,7 @@ imcl_status imcl_select_labels(imcl_image *labels, imcl_image *selected, uint64_
     selection_job job = {.labels = labels, .selected = selected, .params = IMCL_SELECTION_DEFAULTS};
     IMCL_TRY(imcl_params_merge("selection", params, &job.params));
     imcl_context *context = imcl_image_context(labels);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "selection");
     const imcl_status status = run(&job, count);
     imcl_image_release(job.copy);
     return imcl_call_end(context, status);

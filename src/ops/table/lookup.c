@@ -2,6 +2,7 @@
 #include "ops/detach.h"
 #include "ops/table/batch.h"
 #include "ops/table/plan.h"
+#include "runtime/slabs.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ enum { LOOKUP_ARGS = 6 };
 typedef struct lookup {
     imcl_context *context;
     imcl_table *table;
-    imcl_image *points;
+    imcl_image *points, *output;
     imcl_lookup_params params;
 } lookup;
 
@@ -91,11 +92,11 @@ static imcl_status launch_sorted(const lookup *job, const imcl_lookup_plan *plan
     return IMCL_OK;
 }
 
-static imcl_status launch_with(const lookup *job, imcl_table_copy *copy, imcl_image *output,
-                               uint64_t extra_bytes) {
+static imcl_status launch_with(const lookup *job, imcl_table_copy *copy) {
+    imcl_image *output = job->output;
     const int64_t points = imcl_layout_pixels(&job->points->layout);
     const imcl_lookup_plan plan =
-        imcl_plan_lookup(job->context, job->table, copy, points, extra_bytes);
+        imcl_plan_lookup(job->context, job->table, copy, points, job->params.extra_bytes);
     copy->lookups += job->context->prepare_depth ? 0 : (uint64_t)points;
     if (plan.cell_bytes)
         IMCL_TRY(refresh_cells(job, &plan, copy));
@@ -117,30 +118,43 @@ static imcl_status launch_with(const lookup *job, imcl_table_copy *copy, imcl_im
     return imcl_launch_batches(output, &batches, &kernel, args, LOOKUP_ARGS);
 }
 
-static imcl_status launch(const lookup *job, imcl_image *output, uint64_t extra_bytes) {
+static imcl_status launch(const lookup *job) {
     imcl_table_copy *copy = NULL;
     IMCL_TRY(imcl_table_copy_on(job->context, job->table, &copy));
     copy->is_in_use = true;
-    const imcl_status status = launch_with(job, copy, output, extra_bytes);
+    const imcl_status status = launch_with(job, copy);
     copy->is_in_use = false;
     return status;
 }
 
-static imcl_status launch_within(const lookup *job, imcl_image *output, uint64_t extra_bytes) {
-    IMCL_RETRY(job->context, launch(job, output, extra_bytes));
+static imcl_status launch_within(const void *data) {
+    const lookup *job = data;
+    IMCL_RETRY(job->context, launch(job));
     return IMCL_OK;
 }
 
-// Memory that only buys speed is no reason to fail.
+// Memory that only buys speed is not needed, and no reason to fail.
 static imcl_status write_output(const void *data, imcl_image *output) {
-    const lookup *job = data;
-    const imcl_status status = launch_within(job, output, job->params.extra_bytes);
-    return status == IMCL_ERROR_MEMORY ? launch_within(job, output, 0) : status;
+    lookup job = *(const lookup *)data;
+    job.output = output;
+    const imcl_status status =
+        job.context->measure_depth
+            ? IMCL_ERROR_MEMORY
+            : imcl_attempt(job.context, IMCL_ATTEMPT_PART, launch_within, &job, NULL);
+    job.params.extra_bytes = 0;
+    return status == IMCL_ERROR_MEMORY ? launch_within(&job) : status;
 }
 
-static imcl_status run(const lookup *job, imcl_image *output) {
-    IMCL_TRY(check(job, output));
-    return imcl_write_apart(imcl_images_overlap(job->points, output), output, write_output, job);
+static imcl_status look_up(void *data, const imcl_slab *slab) {
+    lookup job = *(const lookup *)data;
+    imcl_image *output = slab->parts.outputs[0];
+    job.points = slab->parts.inputs[0];
+    return imcl_write_apart(imcl_images_overlap(job.points, output), output, write_output, &job);
+}
+
+static imcl_status run(lookup *job) {
+    IMCL_TRY(check(job, job->output));
+    return imcl_schedule(&(imcl_divisible){{{job->points}, {job->output}}, job, look_up, NULL});
 }
 
 imcl_status imcl_table_lookup(imcl_table *table, imcl_image *points, imcl_image *output,
@@ -148,8 +162,8 @@ imcl_status imcl_table_lookup(imcl_table *table, imcl_image *points, imcl_image 
     IMCL_REQUIRE("lookup", table);
     IMCL_REQUIRE("lookup", points);
     IMCL_REQUIRE("lookup", output);
-    lookup job = {imcl_image_context(points), table, points, IMCL_LOOKUP_DEFAULTS};
+    lookup job = {imcl_image_context(points), table, points, output, IMCL_LOOKUP_DEFAULTS};
     IMCL_TRY(imcl_params_merge("lookup", params, &job.params));
-    imcl_call_begin(job.context, IMCL_CALL_RUN);
-    return imcl_call_end(job.context, run(&job, output));
+    imcl_operation_begin(job.context, "lookup");
+    return imcl_call_end(job.context, run(&job));
 }

@@ -142,7 +142,7 @@ static imcl_status run(imcl_image *input, const imcl_affine *transform, imcl_ima
     resampling job = {input, positions, transform, .params = IMCL_RESAMPLE_DEFAULTS};
     IMCL_TRY(imcl_params_merge("resample", params, &job.params));
     imcl_context *context = imcl_image_context(input);
-    imcl_call_begin(context, IMCL_CALL_RUN);
+    imcl_operation_begin(context, "resample");
     return imcl_call_end(context, check_and_write(&job, output));
 }
 

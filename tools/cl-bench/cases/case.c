@@ -45,8 +45,18 @@ bool is_near(imcl_type type, const void *pixels, int64_t index, double wanted, d
            got <= reference_store(type, &unused, 0, wanted + tolerance);
 }
 
+imcl_status add_float_source(workload *work) {
+    if (!work->is_on_host)
+        return imcl_image_create_like(work->input, IMCL_F32, &work->sources[0]);
+    const imcl_layout layout = imcl_layout_like(&work->picture.layout, IMCL_F32, 1);
+    if (!(work->source_pixels = allocate(imcl_layout_bytes(&layout))))
+        return IMCL_ERROR_MEMORY;
+    return imcl_image_wrap_host(imcl_image_context(work->input), &layout, work->source_pixels,
+                                &work->sources[0]);
+}
+
 imcl_status create_float_images(workload *work) {
-    imcl_status status = imcl_image_create_like(work->input, IMCL_F32, &work->sources[0]);
+    imcl_status status = add_float_source(work);
     if (status == IMCL_OK)
         status = add_output_of(work, type_in(work->spec, IMCL_F32));
     return status == IMCL_OK ? imcl_convert(work->input, work->sources[0]) : status;

@@ -23,6 +23,7 @@ typedef struct workload {
     imcl_image *input, *outputs[MAX_OUTPUTS];
     // Made from the input, for an operation that reads them instead.
     imcl_image *sources[MAX_SOURCES];
+    void *source_pixels; // of the first, if it is on the host
     // Each output between its guards, and the host's copy of that.
     imcl_image *guarded[MAX_OUTPUTS];
     uint8_t *guarded_bytes[MAX_OUTPUTS];
@@ -58,7 +59,10 @@ typedef struct operation {
 struct bench_case {
     int64_t size[3]; // unused axes are 0
     picture_kind picture;
-    const char *variant; // words apart by dashes, or ""
+    // Words apart by dashes, or "". With "host" the images are wrapped host memory, and with
+    // "slabs" also too large for their context. With "mapped" the host writes and reads them at
+    // each run.
+    const char *variant;
 };
 
 static inline bool has_word(const bench_case *spec, const char *word) {
@@ -81,6 +85,8 @@ imcl_status add_output_of(workload *work, imcl_type type);
 // Whether a packed output's value is within `tolerance`, apart from an integer's rounding.
 bool is_near(imcl_type type, const void *pixels, int64_t index, double wanted, double tolerance);
 
+// Makes the first source, of f32, where the input is.
+imcl_status add_float_source(workload *work);
 // The first source is the input as f32, and the first output has the variant's type, or f32.
 imcl_status create_float_images(workload *work);
 // A cube of random values, whose side follows "side" in the variant.

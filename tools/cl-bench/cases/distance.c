@@ -3,6 +3,7 @@
 #include "common/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 static const bench_case cases[] = {
@@ -14,6 +15,8 @@ static const bench_case cases[] = {
     {{512, 512, 512}, PICTURE_BLOBS, "nearest"},
     {{512, 512, 512}, PICTURE_BLOBS, "signed"},
     {{512, 512, 512}, PICTURE_CLASSES, "per-label"},
+    {{512, 512, 512}, PICTURE_BLOBS, "host"},
+    {{512, 512, 512}, PICTURE_BLOBS, "mapped"},
     {{1024, 1024, 100}, PICTURE_BLOBS, ""},
     {{301, 370, 316}, PICTURE_MRI, ""},
     {{4096, 4096}, PICTURE_BLOBS, ""},
@@ -34,6 +37,8 @@ static const bench_case checks[] = {
     {{61, 4099}, PICTURE_SPARSE, "squared"},
     {{50021, 23}, PICTURE_SPARSE, "squared-nearest"},
     {{517, 515}, PICTURE_BLOBS, "f64-spacing"},
+    {{259, 131}, PICTURE_BLOBS, "nearest-slabs"},
+    {{259, 131}, PICTURE_BLOBS, "squared-passes"},
     {{0}, PICTURE_NOISE, NULL},
 };
 
@@ -50,10 +55,29 @@ static void lay_out(const bench_case *spec, imcl_layout *layout) {
         layout->spacing[axis] = axis == layout->axes - 1 ? 2.5 : 0.7;
 }
 
+static imcl_status add_squares(workload *work) {
+    float *squares = NULL;
+    imcl_status status = add_float_source(work);
+    if (status == IMCL_OK)
+        status = imcl_image_map(work->sources[0], IMCL_DISCARD, (void **)&squares);
+    for (int64_t i = 0; squares && i < imcl_layout_pixels(&work->picture.layout); i++)
+        squares[i] = ((const uint8_t *)work->picture.pixels)[i] ? INFINITY : 0;
+    return status == IMCL_OK ? imcl_image_unmap(work->sources[0]) : status;
+}
+
+static imcl_status run_passes(const workload *work) {
+    imcl_status status = imcl_distance_pass(work->sources[0], 0, work->outputs[0]);
+    for (int axis = 1; status == IMCL_OK && axis < work->picture.layout.axes; axis++)
+        status = imcl_distance_pass(work->outputs[0], axis, work->outputs[0]);
+    return status;
+}
+
 static imcl_status create_images(workload *work) {
     const imcl_layout *grid = &work->picture.layout;
     const imcl_layout coordinates = imcl_layout_like(grid, IMCL_I32, grid->axes);
     const imcl_status status = add_output_of(work, type_in(work->spec, IMCL_F32));
+    if (status == IMCL_OK && has_word(work->spec, "passes"))
+        return add_squares(work);
     if (status != IMCL_OK || !has_word(work->spec, "nearest"))
         return status;
     return add_output(work, &coordinates);
@@ -61,6 +85,8 @@ static imcl_status create_images(workload *work) {
 
 static imcl_status run(workload *work) {
     const imcl_distance_params params = params_of(work->spec);
+    if (has_word(work->spec, "passes"))
+        return run_passes(work);
     return imcl_distance(work->input, work->outputs[0], work->outputs[1], &params);
 }
 

@@ -16,6 +16,8 @@ static const bench_case cases[] = {
     {{512, 512, 512}, PICTURE_NOISE, "z-sigma100"},
     {{512, 512, 512}, PICTURE_NOISE, "magnitude-sigma4"},
     {{512, 512, 512}, PICTURE_NOISE, "laplacian-sigma4"},
+    {{512, 512, 512}, PICTURE_NOISE, "host-sigma4"},
+    {{512, 512, 512}, PICTURE_NOISE, "mapped-sigma4"},
     {{301, 370, 316}, PICTURE_MRI, "sigma4"},
     {{8192, 8192}, PICTURE_NOISE, "sigma1"},
     {{8192, 8192}, PICTURE_NOISE, "sigma16"},

@@ -39,6 +39,7 @@ static const bench_case checks[] = {
     {{256, 64, 70}, PICTURE_BLOBS, "diagonal"},
     {{259, 67, 71}, PICTURE_CLASSES, "by-value"},
     {{3, 3, 200003}, PICTURE_NOISE, ""},
+    {{131, 259, 2}, PICTURE_NOISE, "slabs"},
     {{0}, PICTURE_NOISE, NULL},
 };
 

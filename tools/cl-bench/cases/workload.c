@@ -6,6 +6,7 @@
 bool workload_draw(const selected_case *chosen, const char *mri_path, workload *work) {
     const operation *own = chosen->operation;
     *work = (workload){.operation = own, .spec = chosen->spec};
+    work->is_on_host = has_word(chosen->spec, "host") || has_word(chosen->spec, "slabs");
     if (own->make_input
             ? !own->make_input(chosen->spec, &chosen->grid, &work->picture)
             : !picture_make(chosen->spec->picture, &chosen->grid, mri_path, &work->picture))
@@ -20,7 +21,7 @@ void workload_release(workload *work) {
     volume_release(&work->picture);
 }
 
-bool workload_open(workload *work, imcl_context *context) {
+static bool create_images(workload *work, imcl_context *context) {
     const volume *picture = &work->picture;
     const bool has_input =
         work->is_on_host ? succeeded(imcl_image_wrap_host(context, &picture->layout,
@@ -28,6 +29,34 @@ bool workload_open(workload *work, imcl_context *context) {
                          : succeeded(imcl_image_create(context, &picture->layout, &work->input)) &&
                                succeeded(imcl_image_write(work->input, picture->pixels));
     return has_input && succeeded(work->operation->create_images(work));
+}
+
+bool workload_open(workload *work, imcl_context *context) {
+    if (!has_word(work->spec, "slabs"))
+        return create_images(work, context);
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.max_memory_bytes = 32768 + 4 * (uint64_t)imcl_layout_pixels(&work->picture.layout);
+    imcl_context *small = NULL;
+    const bool is_open =
+        succeeded(imcl_context_adopt(imcl_context_queue(context), &params, &small)) &&
+        create_images(work, small);
+    imcl_context_release(small);
+    return is_open;
+}
+
+static imcl_status touch(imcl_image *image, imcl_access access) {
+    void *pixels = NULL;
+    const imcl_status status = imcl_image_map(image, access, &pixels);
+    return status == IMCL_OK ? imcl_image_unmap(image) : status;
+}
+
+imcl_status workload_run(workload *work) {
+    if (!has_word(work->spec, "mapped"))
+        return work->operation->run(work);
+    imcl_status status = touch(work->sources[0] ? work->sources[0] : work->input, IMCL_WRITE);
+    if (status == IMCL_OK)
+        status = work->operation->run(work);
+    return status == IMCL_OK ? touch(work->outputs[0], IMCL_READ) : status;
 }
 
 void workload_close(workload *work) {
@@ -44,6 +73,7 @@ void workload_close(workload *work) {
     imcl_lut_release(work->lut);
     imcl_table_release(work->table);
     free(work->table_values);
+    free(work->source_pixels);
     imcl_image_release(work->input);
     *work = (workload){.operation = work->operation,
                        .spec = work->spec,

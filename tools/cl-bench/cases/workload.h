@@ -10,6 +10,7 @@ void workload_release(workload *work);
 
 // Makes the images, after which the operation can run. Close it even if this fails.
 bool workload_open(workload *work, imcl_context *context);
+imcl_status workload_run(workload *work);
 // It can then be opened again.
 void workload_close(workload *work);
 

@@ -1,0 +1,28 @@
+// Host memory as runs of adjacent bytes, and copies that close or reopen the gaps between them.
+#ifndef IMCL_RUNTIME_RUNS_H
+#define IMCL_RUNTIME_RUNS_H
+
+#include "runtime/context.h"
+#include "runtime/layout.h"
+
+typedef struct imcl_runs {
+    char *first;
+    size_t bytes, run_bytes;     // of all, and of each
+    int64_t count[4], stride[4]; // by rising stride; the counts that are not needed are 1
+} imcl_runs;
+
+// The layout with its gaps closed. Its axes keep their order and direction in memory, and a stride
+// of 0 stays 0, so an image with no gaps keeps its layout.
+imcl_layout imcl_layout_compact(const imcl_layout *layout);
+
+// Side by side, the runs of an image have its compact layout.
+imcl_runs imcl_runs_of_image(const imcl_layout *layout, void *pixels);
+imcl_runs imcl_one_run(const void *host, size_t bytes);
+
+typedef enum imcl_direction { IMCL_FROM_HOST, IMCL_TO_HOST } imcl_direction;
+
+// Copies between `part` and the `bytes` of the runs that follow the first `skipped`.
+void imcl_runs_copy(imcl_context *context, const imcl_runs *runs, imcl_direction direction,
+                    size_t skipped, size_t bytes, void *part);
+
+#endif
