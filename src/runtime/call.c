@@ -41,13 +41,10 @@ void imcl_needs_raise(imcl_needs *needs, uint64_t in_use, uint64_t bytes) {
 void imcl_call_note_use(imcl_context *context, uint64_t in_use, uint64_t bytes) {
     imcl_needs_raise(&context->needs, in_use, bytes);
     if (context->attempt_depth &&
-        (bytes > context->device.max_buffer_bytes ||
-         imcl_context_kept_bytes(context) + in_use > context->device.memory_bytes)) {
+        (bytes > context->device.max_buffer_bytes || in_use > imcl_context_free_bytes(context))) {
         context->is_over_budget = true;
         stop_touching(context, context->attempt_depth, true);
     }
-    if (!context->measure_depth && context->usage.scratch_bytes < in_use)
-        context->usage.scratch_bytes = in_use;
 }
 
 imcl_needs imcl_call_needs(imcl_context *context) {

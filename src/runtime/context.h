@@ -67,8 +67,8 @@ imcl_status imcl_context_fence(imcl_context *context);
 // Waits for the queue, and leaves the mailbox alone.
 imcl_status imcl_context_wait(imcl_context *context);
 
-// The device memory that the created images and the tables hold.
-uint64_t imcl_context_kept_bytes(const imcl_context *context);
+// The device memory that the created images and the tables leave.
+uint64_t imcl_context_free_bytes(const imcl_context *context);
 // Allocates within the device's limits, giving up pooled scratch memory if that helps.
 imcl_status imcl_context_allocate(imcl_context *context, cl_mem_flags flags, size_t bytes,
                                   cl_mem *buffer);

@@ -1,16 +1,25 @@
 #include "runtime/crew.h"
+#include "runtime/clock.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+// Waking a thread takes as long as copying a chunk, so a helper looks for the next job a while.
+static const double patience_seconds = 4e-4;
+
 struct imcl_crew {
-    pthread_mutex_t lock;
-    pthread_cond_t has_work, is_done;
+    // The first three stay as they are while a part is unfinished.
     imcl_crew_task *task;
     const void *job;
-    size_t parts, started, finished;
+    size_t parts;
+    atomic_size_t unstarted, unfinished;
+
+    pthread_mutex_t lock; // for sleeping
+    pthread_cond_t has_work;
     bool is_leaving;
     int count, wanted;
     pthread_t threads[];
@@ -24,24 +33,35 @@ static long cores(void) {
 #endif
 }
 
-// The lock is held before and after.
-static void take_parts(imcl_crew *crew) {
-    while (crew->started < crew->parts) {
-        const size_t part = crew->started++;
-        pthread_mutex_unlock(&crew->lock);
-        crew->task(crew->job, part);
-        pthread_mutex_lock(&crew->lock);
-        if (++crew->finished == crew->parts)
-            pthread_cond_signal(&crew->is_done);
+static bool take_part(imcl_crew *crew) {
+    size_t left = crew->unstarted;
+    while (left && !atomic_compare_exchange_weak(&crew->unstarted, &left, left - 1)) {
     }
+    if (left) {
+        crew->task(crew->job, crew->parts - left);
+        crew->unfinished--;
+    }
+    return left;
 }
 
-static void *help(void *data) {
-    imcl_crew *crew = data;
+static bool wait_for_work(imcl_crew *crew) {
     pthread_mutex_lock(&crew->lock);
-    for (take_parts(crew); !crew->is_leaving; take_parts(crew))
+    while (!crew->unstarted && !crew->is_leaving)
         pthread_cond_wait(&crew->has_work, &crew->lock);
+    const bool stays = !crew->is_leaving;
     pthread_mutex_unlock(&crew->lock);
+    return stays;
+}
+
+static void *help(void *crew) {
+    while (wait_for_work(crew)) {
+        for (double last_busy = imcl_seconds(); imcl_seconds() - last_busy < patience_seconds;) {
+            if (take_part(crew))
+                last_busy = imcl_seconds();
+            else
+                sched_yield();
+        }
+    }
     return NULL;
 }
 
@@ -53,7 +73,7 @@ imcl_crew *imcl_crew_create(int threads) {
         return NULL;
     *crew = (imcl_crew){.lock = PTHREAD_MUTEX_INITIALIZER,
                         .has_work = PTHREAD_COND_INITIALIZER,
-                        .is_done = PTHREAD_COND_INITIALIZER,
+
                         .wanted = helpers};
     return crew;
 }
@@ -68,7 +88,6 @@ void imcl_crew_release(imcl_crew *crew) {
     for (int i = 0; i < crew->count; i++)
         pthread_join(crew->threads[i], NULL);
     pthread_cond_destroy(&crew->has_work);
-    pthread_cond_destroy(&crew->is_done);
     pthread_mutex_destroy(&crew->lock);
     free(crew);
 }
@@ -81,14 +100,14 @@ void imcl_crew_run(imcl_crew *crew, imcl_crew_task *task, const void *job, size_
     while (crew->count < crew->wanted &&
            !pthread_create(&crew->threads[crew->count], NULL, help, crew))
         crew->count++;
-    pthread_mutex_lock(&crew->lock);
     crew->task = task;
     crew->job = job;
-    crew->parts = parts;
-    crew->started = crew->finished = 0;
+    crew->unfinished = crew->parts = parts;
+    crew->unstarted = parts;
+    pthread_mutex_lock(&crew->lock);
     pthread_cond_broadcast(&crew->has_work);
-    take_parts(crew);
-    while (crew->finished < parts)
-        pthread_cond_wait(&crew->is_done, &crew->lock);
     pthread_mutex_unlock(&crew->lock);
+    while (crew->unfinished)
+        if (!take_part(crew))
+            sched_yield();
 }

@@ -6,6 +6,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static uint64_t kept_bytes(const imcl_context *context) {
+    return context->image_bytes + imcl_table_copies_bytes(context, false);
+}
+
+uint64_t imcl_context_free_bytes(const imcl_context *context) {
+    const uint64_t kept = kept_bytes(context), all = context->device.memory_bytes;
+    return kept < all ? all - kept : 0;
+}
+
 imcl_status imcl_explain_memory(imcl_context *context, uint64_t needed, imcl_status status) {
     if (status != IMCL_ERROR_MEMORY)
         return status;
@@ -15,14 +24,10 @@ imcl_status imcl_explain_memory(imcl_context *context, uint64_t needed, imcl_sta
     imcl_error_append("; %s has %" PRIu64 " bytes, and allows %" PRIu64 " in one buffer",
                       context->device.name, context->device.memory_bytes,
                       context->device.max_buffer_bytes);
-    const uint64_t kept = imcl_context_kept_bytes(context);
+    const uint64_t kept = kept_bytes(context);
     if (kept)
         imcl_error_append("; images and tables hold %" PRIu64, kept);
     return status;
-}
-
-uint64_t imcl_context_kept_bytes(const imcl_context *context) {
-    return context->image_bytes + imcl_table_copies_bytes(context, false);
 }
 
 static bool has_room(const imcl_context *context, size_t bytes) {

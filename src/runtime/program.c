@@ -1,10 +1,10 @@
 // A context's programs, by source and defines, and their kernels.
 #include "runtime/program.h"
 #include "runtime/build.h"
+#include "runtime/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct imcl_program {
     struct imcl_program *next;
@@ -37,12 +37,6 @@ void imcl_programs_release(program *programs) {
     }
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel, program **found) {
     const char *defines = kernel->defines ? kernel->defines : "";
     for (*found = context->programs; *found; *found = (*found)->next)
@@ -54,7 +48,7 @@ static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel
         return IMCL_FAIL_HOST_MEMORY(sizeof *built);
     built->source = strdup(kernel->source);
     built->defines = strdup(defines);
-    const double start = seconds_now();
+    const double start = imcl_seconds();
     const imcl_status status =
         built->source && built->defines
             ? imcl_build(context, &(imcl_kernel){kernel->source, defines, kernel->name},
@@ -64,7 +58,7 @@ static imcl_status find_program(imcl_context *context, const imcl_kernel *kernel
         imcl_programs_release(built);
         return status;
     }
-    const double seconds = seconds_now() - start;
+    const double seconds = imcl_seconds() - start;
     context->usage.programs++;
     context->usage.build_seconds += seconds;
     imcl_log(context, IMCL_LOG_INFO, "built %s in %.0f ms: %s", kernel->name, 1e3 * seconds,

@@ -9,8 +9,8 @@
 
 typedef imcl_scratch_block block;
 
-// A block is not lent if it would waste more than this share of the device.
-enum { WASTED_SHARE = 32 };
+// A block is not lent if it would waste more than this share of the memory that is free.
+enum { WASTED_SHARE = 64 };
 
 static void drop(imcl_context *context, block **link) {
     block *dropped = *link;
@@ -53,7 +53,7 @@ static imcl_status find_or_grow(imcl_context *context, size_t bytes, block **fou
             continue;
         if ((*link)->capacity < bytes) {
             too_small = link;
-        } else if ((*link)->capacity - bytes <= context->device.memory_bytes / WASTED_SHARE) {
+        } else if ((*link)->capacity - bytes <= imcl_context_free_bytes(context) / WASTED_SHARE) {
             *found = *link;
             return IMCL_OK;
         } else {
@@ -70,10 +70,14 @@ imcl_status imcl_scratch_lend(imcl_context *context, size_t bytes, int depth, bo
     IMCL_TRY(imcl_check_not_forked());
     if (depth == 0)
         return IMCL_FAIL(IMCL_ERROR_STATE, "scratch: no call is open; see imcl_call_begin");
-    uint64_t in_use = bytes;
-    for (const block *each = context->scratch; each; each = each->next)
+    uint64_t in_use = bytes, wasted = 0;
+    for (const block *each = context->scratch; each; each = each->next) {
         in_use += each->lent_to_depth ? each->lent_bytes : 0;
-    imcl_call_note_use(context, in_use, bytes);
+        wasted += each->lent_to_depth && each->buffer ? each->capacity - each->lent_bytes : 0;
+    }
+    imcl_call_note_use(context, in_use + wasted, bytes);
+    if (!context->measure_depth && context->usage.scratch_bytes < in_use)
+        context->usage.scratch_bytes = in_use;
     IMCL_TRY(has_own_memory || context->measure_depth
                  ? add(context, 0, lent)
                  : find_or_grow(context, bytes ? bytes : 1, lent));

@@ -20,13 +20,9 @@ typedef struct imcl_slab_plan {
     int borrowed_count;
 } slab_plan;
 
-static uint64_t free_bytes(const imcl_context *context) {
-    const uint64_t kept = imcl_context_kept_bytes(context), all = context->device.memory_bytes;
-    return kept < all ? all - kept : 0;
-}
-
 bool imcl_slab_fits(const imcl_context *context, const imcl_needs *needs) {
-    return (double)needs->device_bytes <= context->slab_plan->share * (double)free_bytes(context);
+    return (double)needs->device_bytes <=
+           context->slab_plan->share * (double)imcl_context_free_bytes(context);
 }
 
 static imcl_status report(const slab_plan *plan) {
@@ -167,7 +163,7 @@ imcl_status imcl_schedule(const imcl_divisible *operation) {
 
     // Within a caller's own call, a failed try could spoil results that are still on the device.
     const bool may_try = context->call_depth == 1;
-    if (!may_try || bytes > free_bytes(context) / AMPLE ||
+    if (!may_try || bytes > imcl_context_free_bytes(context) / AMPLE ||
         bytes > context->device.max_buffer_bytes / AMPLE) {
         imcl_needs needs;
         const imcl_status status =

@@ -79,6 +79,7 @@ RUNS = [
         "--max-wgsize 16 --local-mem-size 8192",
         "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners,blobs/masked",
     ),
+    ("", "--size 33x21x2 --filter slabs"),
     ("", "--size 3x3x700 --filter label/3x3x700/noise"),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),
 ]

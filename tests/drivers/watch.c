@@ -84,6 +84,14 @@ static void *refuse(cl_int *result) {
         return fails(__func__) ? plan.result : result;                                             \
     }
 #define EVENTS cl_uint waits, const cl_event *events, cl_event *event
+#define WRAP_TRANSFER(name, memory)                                                                \
+    WRAP(name, cl_int, cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,       \
+         size_t bytes, memory *host, EVENTS) {                                                     \
+        return fails(__func__) ? plan.result                                                       \
+                               : with_event(__real_##name(queue, buffer, blocks, offset, bytes,    \
+                                                          host, waits, events, event),             \
+                                            event);                                                \
+    }
 
 static void *counted(void *object) {
     references += object != NULL;
@@ -163,12 +171,8 @@ WRAP_CALL(clSetKernelArg, (kernel, index, size, value),
           cl_kernel kernel, cl_uint index, size_t size, const void *value)
 WRAP_CALL(clEnqueueBarrierWithWaitList, (queue, waits, events, event),
           cl_command_queue queue, EVENTS)
-WRAP_CALL(clEnqueueReadBuffer, (queue, buffer, blocks, offset, bytes, host, waits, events, event),
-          cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
-          void *host, EVENTS)
-WRAP_CALL(clEnqueueWriteBuffer, (queue, buffer, blocks, offset, bytes, host, waits, events, event),
-          cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
-          const void *host, EVENTS)
+WRAP_TRANSFER(clEnqueueReadBuffer, void)
+WRAP_TRANSFER(clEnqueueWriteBuffer, const void)
 WRAP_CREATE(clCreateContext, cl_context, (properties, count, devices, notify, user, result),
             const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
             void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *user)

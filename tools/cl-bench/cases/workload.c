@@ -35,7 +35,9 @@ bool workload_open(workload *work, imcl_context *context) {
     if (!has_word(work->spec, "slabs"))
         return create_images(work, context);
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
-    params.max_memory_bytes = 32768 + 4 * (uint64_t)imcl_layout_pixels(&work->picture.layout);
+    params.max_memory_bytes = 4 * (uint64_t)imcl_layout_pixels(&work->picture.layout);
+    if (imcl_context_device(context)->shares_memory) // shared images take whole pages
+        params.max_memory_bytes += 16384;
     imcl_context *small = NULL;
     const bool is_open =
         succeeded(imcl_context_adopt(imcl_context_queue(context), &params, &small)) &&
