@@ -33,8 +33,8 @@ typedef struct imcl_gaussian_params {
 // order. Under 0.3 a derivative is the central difference, or 1 -2 1.
 //
 // A NaN or an infinity that is filtered makes the output worthless. The next call that waits for
-// results then fails with IMCL_ERROR_NOT_FINITE. A wrapped host output is such a result, and is
-// left as it was.
+// results then fails with IMCL_ERROR_NOT_FINITE. A wrapped host output is such a result. If it is
+// also the input, it is left as it was.
 IMCL_API imcl_status imcl_gaussian(imcl_image *input, imcl_image *output,
                                    const imcl_gaussian_params *params);
 

@@ -26,7 +26,8 @@ IMCL_API imcl_status imcl_image_wrap_buffer(imcl_context *context, const imcl_la
                                             cl_mem buffer, size_t offset, imcl_image **image);
 
 // An image in the caller's memory, with pixel (0, 0, 0) at `pixels`. Each operation reads it anew
-// and writes it before returning. Bytes between the pixels are never touched.
+// and writes it before returning. Bytes between the pixels are never touched. A call that fails may
+// have written part of an output, unless that is also an input.
 IMCL_API imcl_status imcl_image_wrap_host(imcl_context *context, const imcl_layout *layout,
                                           void *pixels, imcl_image **image);
 
@@ -49,7 +50,8 @@ IMCL_API imcl_context *imcl_image_context(const imcl_image *image);
 
 // Waits, and gives the host address of pixel (0, 0, 0); the layout's strides apply. Until it is
 // unmapped, operating on or mapping the image or any view of the same pixels is an error.
-// A created image is mapped in pinned memory, and copied only when the other side is newer.
+// A created image is mapped in pinned memory, and copied only when the other side is newer; or, on
+// a device that shares memory, where it lies.
 IMCL_API imcl_status imcl_image_map(imcl_image *image, imcl_access access, void **pixels);
 IMCL_API imcl_status imcl_image_unmap(imcl_image *image);
 

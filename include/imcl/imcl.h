@@ -5,6 +5,8 @@
 //   your own start from the struct's _DEFAULTS.
 // - A call that can fail returns an imcl_status and leaves every object usable.
 // - Operations on device images enqueue their work and return; imcl_finish waits for it.
+// - Distances, labels, statistics, Gaussians, lookups and LUTs take wrapped host images that do not
+//   fit the device in slabs. The others refuse them, with the bytes that they need.
 // - A context and its images may be used from several threads, and released in any order.
 #ifndef IMCL_H
 #define IMCL_H

@@ -46,7 +46,7 @@ typedef struct imcl_arg {
 } imcl_arg;
 
 // For a parameter declared as IMCL_IMAGE(name): see "imcl/common/image.cl". Take the strides from
-// there, since a host image reaches the device packed. NULL stands for an image that is not used.
+// there, since a host image loses its gaps on the way. NULL stands for an image that is not used.
 IMCL_API imcl_arg imcl_arg_image(imcl_image *image, imcl_access access);
 // For a parameter declared as IMCL_TABLE(name): see "imcl/common/table.cl". It may be NULL too.
 IMCL_API imcl_arg imcl_arg_table(imcl_table *table);
@@ -90,7 +90,8 @@ typedef struct imcl_needs {
 // failed with IMCL_ERROR_MEMORY. Memory that depends on the pixels, as for each label, is left out.
 IMCL_API imcl_needs imcl_call_needs(imcl_context *context);
 
-// Borrows a buffer of at least `bytes` from the context's pool, until the current call ends.
+// Borrows a buffer of at least `bytes` from the context's pool, until the current call ends. It is
+// NULL in a call that only measures.
 IMCL_API imcl_status imcl_scratch(imcl_context *context, size_t bytes, cl_mem *buffer);
 // The same, as a packed image. Release it before the call ends.
 IMCL_API imcl_status imcl_scratch_image(imcl_context *context, const imcl_layout *layout,

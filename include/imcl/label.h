@@ -32,6 +32,7 @@ static inline int imcl_all_neighbours(const imcl_layout *grid) {
 // left as they were.
 //
 // Limit: under 2^33 voxels, or 2^32 by value, with each row rounded up to a multiple of 32.
+// Host images go in slabs past that, up to 2^40.
 IMCL_API imcl_status imcl_label(imcl_image *mask, imcl_image *labels, uint64_t *count,
                                 const imcl_label_params *params);
 

@@ -14,15 +14,16 @@ enum {
 typedef struct imcl_slab_plan {
     const imcl_divisible *operation;
     imcl_context *context;
-    double share; // of the free memory, that a slab may take
+    int64_t most_pixels, latest_pixels; // of a slab
     uint64_t slabs, done;
     imcl_image *borrowed[MOST_BORROWED];
     int borrowed_count;
 } slab_plan;
 
-bool imcl_slab_fits(const imcl_context *context, const imcl_needs *needs) {
-    return (double)needs->device_bytes <=
-           context->slab_plan->share * (double)imcl_context_free_bytes(context);
+// The rest is for what only buys speed, or depends on the pixels.
+bool imcl_slab_fits(const imcl_context *context, int64_t pixels, const imcl_needs *needs) {
+    return pixels <= context->slab_plan->most_pixels &&
+           needs->device_bytes <= imcl_context_free_bytes(context) / 4 * 3;
 }
 
 static imcl_status report(const slab_plan *plan) {
@@ -35,9 +36,13 @@ static imcl_status report(const slab_plan *plan) {
     return IMCL_FAIL(IMCL_ERROR_CANCELLED, "%s: cancelled", context->operation);
 }
 
-imcl_status imcl_slab_is_done(imcl_context *context) {
-    context->slab_plan->done++;
-    return report(context->slab_plan);
+imcl_status imcl_slab_run(imcl_context *context, int64_t pixels,
+                          imcl_status (*work)(const void *job), const void *job) {
+    slab_plan *plan = context->slab_plan;
+    plan->latest_pixels = pixels;
+    IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_SLAB, work, job, NULL));
+    plan->done++;
+    return report(plan);
 }
 
 static imcl_status borrow(slab_plan *plan, const imcl_layout *layout, imcl_image **image) {
@@ -104,7 +109,7 @@ static imcl_status run_sweeps(const void *data) {
 // starts again with thinner ones.
 static imcl_status plan_and_run(slab_plan *plan) {
     imcl_context *context = plan->context;
-    for (;; plan->share /= 2) {
+    for (;; plan->most_pixels = plan->latest_pixels / 2) {
         imcl_needs needs;
         IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_TRIAL, run_sweeps, context, &needs));
         context->needs.sweeps += needs.sweeps;
@@ -128,7 +133,7 @@ static imcl_status run_in_slabs(imcl_context *context, const imcl_divisible *ope
     if (!context->prepare_depth)
         IMCL_TRY(imcl_staging_flush(context));
     imcl_staging_drop(context, context->prepare_depth ? context->prepare_depth : 1);
-    slab_plan plan = {operation, context, .share = 0.75};
+    slab_plan plan = {operation, context, .most_pixels = INT64_MAX};
     context->slab_plan = &plan;
     const imcl_status status = plan_and_run(&plan);
     context->slab_plan = NULL;

@@ -20,8 +20,9 @@ imcl_status imcl_schedule(const imcl_divisible *operation);
 imcl_status imcl_slabs_borrow(const imcl_image *model, imcl_type type, int channels,
                               imcl_image **image);
 
-// For sweep.c. The second reports the progress, and fails if the caller cancels.
-bool imcl_slab_fits(const imcl_context *context, const imcl_needs *needs);
-imcl_status imcl_slab_is_done(imcl_context *context);
+// For sweep.c. The second runs one slab, reports the progress, and fails if the caller cancels.
+bool imcl_slab_fits(const imcl_context *context, int64_t pixels, const imcl_needs *needs);
+imcl_status imcl_slab_run(imcl_context *context, int64_t pixels,
+                          imcl_status (*work)(const void *job), const void *job);
 
 #endif

@@ -62,6 +62,10 @@ static int64_t count_slabs(int64_t length, int64_t thickness) {
     return (length + thickness - 1) / thickness;
 }
 
+static int64_t pixels_of(const imcl_sweep *sweep) {
+    return sweep->size[0] * sweep->size[1] * sweep->size[2];
+}
+
 static int64_t margins_of(const imcl_sweep *sweep, int axis) {
     return sweep->before[axis] + sweep->after[axis];
 }
@@ -113,7 +117,8 @@ static imcl_status try_plan(imcl_context *context, const imcl_sweep *sweep) {
         trial.origin[axis] = least(sweep->before[axis], whole->size[axis] - sweep->size[axis]);
     imcl_needs needs;
     IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_TRIAL, take_slab, &trial, &needs));
-    return imcl_slab_fits(context, &needs) ? IMCL_OK : imcl_fail_for_needs(context, &needs);
+    return imcl_slab_fits(context, pixels_of(sweep), &needs) ? IMCL_OK
+                                                             : imcl_fail_for_needs(context, &needs);
 }
 
 imcl_status imcl_sweep_plan(imcl_sweep *sweep) {
@@ -153,8 +158,7 @@ imcl_status imcl_sweep_run(imcl_sweep *sweep) {
         visit at = {sweep, {0}};
         for (int64_t axis = 0, rest = index; axis < 3; rest /= counts[axis++])
             at.origin[axis] = rest % counts[axis] * sweep->size[axis];
-        IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_SLAB, take_slab, &at, NULL));
-        IMCL_TRY(imcl_slab_is_done(context));
+        IMCL_TRY(imcl_slab_run(context, pixels_of(sweep), take_slab, &at));
     }
     return IMCL_OK;
 }

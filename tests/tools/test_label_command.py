@@ -24,6 +24,15 @@ def label(array, *options):
     return labels
 
 
+def test_a_volume_past_the_memory_goes_in_slabs():
+    mask = blobs((60, 70, 80))
+    wanted, count = ndimage.label(mask)
+    assert (label(mask, "--memory", "0.001", "--stats", "out.csv") == wanted).all()
+    assert len(rows_of("out.csv")) == count
+    refused("label", "in.npy", "--memory=0.001", "--min-size=9", saying="selection: out of device")
+    refused("label", "in.npy", "--memory=0", saying="--memory needs", code=2)
+
+
 def rows_of(path):
     with Path(path).open(newline="") as file:
         return list(csv.DictReader(file))

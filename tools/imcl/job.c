@@ -13,6 +13,11 @@ bool job_parse_values(verb_job *job) {
         return false;
     if (job->threshold_text && !parse_numbers(job->threshold_text, ',', &job->threshold, 1))
         return FAIL("--threshold needs a number such as 0.5, not \"%s\"", job->threshold_text);
+    double gibibytes = 0;
+    if (job->memory_text && !(parse_numbers(job->memory_text, ',', &gibibytes, 1) && gibibytes > 0))
+        return FAIL("--memory needs a number of GiB above 0, such as 1.5, not \"%s\"",
+                    job->memory_text);
+    job->memory_bytes = (uint64_t)fmin(ceil(gibibytes * 0x1p30), 0x1p63);
     if (!job->spacing_option)
         job->spacing_option = "spacing";
     return !job->spacing_text ||
@@ -75,7 +80,7 @@ static bool read_one(const char *path, volume_part part, volume *image) {
 }
 
 bool job_read(verb_job *job, bool needs_spacing) {
-    opening_begin(&job->opening, job->device, job->verbose != NULL);
+    opening_begin(&job->opening, job->device, job->memory_bytes, job->verbose != NULL);
     job->part.channel_option = "--channel";
     return read_one(job->path, job->part, &job->input) && job_settle_spacing(job, needs_spacing);
 }
@@ -123,7 +128,7 @@ bool job_as_floats(verb_job *job) {
 
 bool job_open_device(verb_job *job) {
     progress_set("computing", "", 0, 0);
-    opening_begin(&job->opening, job->device, job->verbose != NULL);
+    opening_begin(&job->opening, job->device, job->memory_bytes, job->verbose != NULL);
     job->context = opening_finish(&job->opening);
     if (!job->context)
         return FAIL("%s", job->opening.error);

@@ -13,7 +13,8 @@ enum { MAX_JOB_IMAGES = IMCL_MAX_FRAMES + 2 };
 
 typedef struct verb_job {
     const char *path, *device, *verbose, *threshold_text, *spacing_text;
-    const char *channel_text, *time_text;
+    const char *channel_text, *time_text, *memory_text;
+    uint64_t memory_bytes;
     volume_part part;
     const char *spacing_option; // its name, if that is not "spacing"
     double threshold, spacing[3];
@@ -41,6 +42,7 @@ static inline const volume *job_source_volume(const verb_job *job) {
 #define DEVICE_JOB_OPTIONS(job)                                                                    \
     PART_OPTIONS(job),                                                                             \
     DEVICE_OPTION(&(job)->device),                                                                 \
+    {"memory", 0, "GIB", "use at most so much of the device's memory", &(job)->memory_text},       \
     {"verbose", 'v', NULL, "print the device and the time", &(job)->verbose}
 #define JOB_OPTIONS(job)                                                                           \
     {"spacing", 0, "X,Y,Z", "the voxel size, instead of the file's", &(job)->spacing_text},        \

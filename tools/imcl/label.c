@@ -97,17 +97,29 @@ static bool describe(request *asked, imcl_image *labels) {
     return true;
 }
 
+// On the host they need no copy if the device shares its memory, and can be too large for it.
+static bool stay_on_host(const verb_job *job, imcl_type type) {
+    const imcl_device_info *device = imcl_context_device(job->context);
+    const uint64_t bytes = (uint64_t)imcl_layout_pixels(&job->input.layout) * imcl_type_size(type);
+    return device->shares_memory || bytes > device->max_buffer_bytes ||
+           bytes > device->memory_bytes / 4;
+}
+
 static bool label(request *asked) {
     verb_job *job = &asked->job;
     const imcl_type type = asked->keeps_labels ? job->input.layout.type : job_label_type(job);
     imcl_image *labels = NULL;
-    if (!job_blank(job, type, &labels) ||
+    const bool is_on_host = stay_on_host(job, type);
+    if (!(is_on_host ? job_result(job, type, 1, &asked->labels, &labels)
+                     : job_blank(job, type, &labels)) ||
         !succeeded(asked->keeps_labels
                        ? imcl_convert(job->source, labels)
                        : imcl_label(job->source, labels, &asked->count, &asked->params)))
         return false;
+    asked->labels.has_labels = true;
     return succeeded(dropping_apply(&asked->dropping, labels, &asked->count)) &&
-           (!(asked->output || asked->preview) || job_fetch_labels(job, labels, &asked->labels)) &&
+           (is_on_host || !(asked->output || asked->preview) ||
+            job_fetch_labels(job, labels, &asked->labels)) &&
            describe(asked, labels) && job_report(job);
 }
 

@@ -1,5 +1,6 @@
 #include "opening.h"
 #include "common/cache.h"
+#include "common/progress.h"
 
 #include <stdio.h>
 
@@ -10,7 +11,13 @@ static void *open_context(void *given) {
     return NULL;
 }
 
-void opening_begin(opening *state, const char *device, bool profiles) {
+static bool show_progress(void *unused, const char *operation, double done) {
+    (void)unused;
+    progress_set("computing", operation, done, 1);
+    return true;
+}
+
+void opening_begin(opening *state, const char *device, uint64_t memory_bytes, bool profiles) {
     if (state->has_begun)
         return;
     state->has_begun = true;
@@ -18,6 +25,9 @@ void opening_begin(opening *state, const char *device, bool profiles) {
     state->params.device = device;
     state->params.cache_folder = cache_folder();
     state->params.profile = profiles;
+    state->params.progress = show_progress;
+    if (memory_bytes)
+        state->params.max_memory_bytes = memory_bytes;
     state->has_thread = pthread_create(&state->thread, NULL, open_context, state) == 0;
     if (!state->has_thread)
         open_context(state);

@@ -15,8 +15,8 @@ typedef struct opening {
     char error[HELD_BYTES];
 } opening;
 
-// Only the first call does anything.
-void opening_begin(opening *state, const char *device, bool profiles);
+// Only the first call does anything. `memory_bytes` limits the device's, unless it is 0.
+void opening_begin(opening *state, const char *device, uint64_t memory_bytes, bool profiles);
 // Waits. NULL if it failed, with the cause in `error`, or never began.
 imcl_context *opening_finish(opening *state);
 
