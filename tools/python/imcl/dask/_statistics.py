@@ -1,0 +1,74 @@
+"""Statistics of each chunk, merged in a tree."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from dask.delayed import Delayed
+from numpy.typing import NDArray
+
+from imcl import _core
+from imcl._errors import ArgumentError
+from imcl._options import PerAxis, per_axis, xyz
+from imcl._statistics import REGION, Measure, flags_of, measure_regions, tabulate
+from imcl.dask._chunks import as_chunked, origins, task
+from imcl.dask._worker import worker_context
+
+_BRANCHES = 8
+
+
+def _measure_block(
+    labels: NDArray[Any],
+    values: NDArray[Any] | None,
+    origin: tuple[int, ...],
+    spacing: tuple[float, ...],
+    flags: int,
+) -> bytearray:
+    with worker_context():
+        records = measure_regions(labels, values, spacing, flags)[0]
+    regions = np.frombuffer(records, REGION)
+    for field in ("first", "last", "centroid"):
+        regions[field] += xyz(origin, 0)
+    return records
+
+
+def _merge(parts: list[bytearray], is_unsigned: bool) -> bytearray:
+    records = bytearray().join(parts)
+    del records[_core.merge_regions(records, is_unsigned) * REGION.itemsize :]
+    return records
+
+
+def statistics(
+    labels: Any,
+    values: Any = None,
+    spacing: PerAxis | None = None,
+    *,
+    measures: Iterable[Measure] | None = None,
+) -> Delayed:
+    """`imcl.statistics`, whose table the result's `compute()` gives."""
+    labels = as_chunked("labels", labels)
+    flags = flags_of(measures, values is not None)
+    steps = per_axis("spacing", 1 if spacing is None else spacing, labels.ndim, float)
+    label_blocks, value_blocks = labels.to_delayed(), np.full(labels.numblocks, None)
+    if values is not None:
+        values = as_chunked("values", values)
+        if values.shape != labels.shape:
+            raise ArgumentError(f"values has the shape {values.shape}, and needs {labels.shape}")
+        value_blocks = values.rechunk(labels.chunks).to_delayed()
+
+    starts = origins(labels.chunks)
+    parts = [
+        task(_measure_block)(
+            label_blocks[i], value_blocks[i], tuple(map(operator.getitem, starts, i)), steps, flags
+        )
+        for i in np.ndindex(labels.numblocks)
+    ]
+    while len(parts) > 1:
+        parts = [
+            task(_merge)(parts[i : i + _BRANCHES], labels.dtype.kind == "u")
+            for i in range(0, len(parts), _BRANCHES)
+        ]
+    value_type = None if values is None else values.dtype
+    table: Delayed = task(tabulate)(parts[0], flags, labels.ndim, labels.dtype, value_type)
+    return table
