@@ -159,7 +159,7 @@ def test_workers_take_different_devices(tmp_path):
     """PoCL plays two devices. A worker that comes after a loss takes the one that is free."""
     if "Portable" not in imcl.current_context().device.platform:
         pytest.skip("the default device is not PoCL's")
-    source = "from imcl.dask import _worker; print(_worker._own_device(), flush=True); input()"
+    source = "import imcl.dask as d; print(d.worker_device(), flush=True); input()"
     settings = {"POCL_DEVICES": "pthread pthread", "TMPDIR": str(tmp_path), "IMCL_DEVICE": ""}
 
     def start():

@@ -49,10 +49,14 @@ def test_scipy_still_has_these_tests():
 
 
 @pytest.mark.parametrize(("test", "arguments"), CASES)
-def test_scipy(test, arguments, monkeypatch, any_device):
+def test_scipy(test, arguments, monkeypatch, without_fp64):
     monkeypatch.setattr(ndimage, "label", imcl.label)
     monkeypatch.setattr(ndimage, "distance_transform_edt", imcl.distance_transform_edt)
-    test(**arguments)
+    with without_fp64:
+        test(**arguments)
+    # Only distances take another way with fp64.
+    if "distance" in test.__name__:
+        test(**arguments)
 
 
 def test_structures_agree_or_are_refused():

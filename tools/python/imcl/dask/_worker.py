@@ -35,7 +35,11 @@ def _claim_place() -> tuple[int, Any]:
     raise AssertionError
 
 
-def _own_device() -> int | None:
+def worker_device() -> int | None:
+    """This process's device, or None for the default one.
+
+    Unless IMCL_DEVICE is set, the processes of a host take the devices of the best kind in turn.
+    """
     if os.environ.get("IMCL_DEVICE"):
         return None
     found = devices()
@@ -53,9 +57,5 @@ def _own_device() -> int | None:
 
 
 def worker_context() -> Context:
-    """The context for this process's tasks, which is also its default one.
-
-    Unless the process has a default context already, or IMCL_DEVICE is set, the processes of a host
-    take the devices of the best kind in turn.
-    """
-    return context_or(lambda: Context(_own_device()))
+    """This process's default context, which is made on `worker_device()` if there is none."""
+    return context_or(lambda: Context(worker_device()))
