@@ -55,7 +55,7 @@ typedef struct imcl_context_params {
 #define IMCL_CONTEXT_DEFAULTS                                                                      \
     {                                                                                              \
         sizeof(imcl_context_params), NULL, NULL, NULL, false, NULL, UINT64_C(1) << 28, UINT64_MAX, \
-            NULL, NULL, 8, true, true, IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX            \
+            NULL, NULL, 12, true, true, IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX           \
     }
 
 IMCL_API imcl_status imcl_context_create(const imcl_context_params *params, imcl_context **context);

@@ -2,7 +2,7 @@
 #include "runtime/transfer.h"
 
 // A shorter transfer has smaller chunks, since its first and its last overlap with nothing.
-enum { SLOTS = 3, SLOT_BYTES = 8 << 20, LEAST_CHUNK_BYTES = 1 << 20, FEWEST_CHUNKS = 8 };
+enum { SLOTS = 3, SLOT_BYTES = 8 << 20, LEAST_CHUNK_BYTES = 1 << 20, FEWEST_CHUNKS = 4 };
 
 typedef struct relay {
     imcl_context *context;

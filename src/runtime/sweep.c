@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // Cutting rows short costs about as much as a margin of so many pixels.
-enum { ROW_PIXELS = 32 };
+enum { ROW_PIXELS = 512 };
 static const double most_overhead = 4; // past that, a sweep for each axis moves less
 
 typedef struct visit {
