@@ -41,7 +41,7 @@ def test_forms_of_input_and_output(form, volume):
         lambda array: array.astype(np.float16),
         lambda array: array.astype(np.longdouble),
         lambda array: np.broadcast_to(array[:1], array.shape),
-        lambda array: array.tolist(),
+        np.ndarray.tolist,
         lambda array: array[0, 0, 0],
         lambda array: array[:, :0],
     ],

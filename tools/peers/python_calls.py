@@ -89,6 +89,11 @@ def print_overheads(library: Library, seconds: float) -> None:
         ("gaussian", gaussian, "out", values, np.float32, "gaussian", ()),
     ]
     finish = library.call("imcl_finish", library.context)
+
+    def settle() -> None:
+        finish()
+        imcl.current_context().finish()
+
     print("| 32x32, in µs | Arrays | C | Python adds, given the output | And making it |")
     print("|---|---|--:|--:|--:|")
     for name, function, keyword, array, dtype, c_name, more in cases:
@@ -98,14 +103,12 @@ def print_overheads(library: Library, seconds: float) -> None:
         for is_on_device in (False, True):
             images = (library.image(own, is_on_device) for own in (array, out))
             source, target = (imcl.to_device(own) if is_on_device else own for own in (array, out))
-            calls = [
+            calls: list[Call] = [
                 library.call(f"imcl_{c_name}", *images, *more, None),
                 partial(function, source, **{keyword: target}),
                 partial(function, source),
             ]
-            c, given, made = medians(
-                calls, seconds, lambda: (finish(), imcl.current_context().finish())
-            )
+            c, given, made = medians(calls, seconds, settle)
             where = "device" if is_on_device else "NumPy"
             figures = " | ".join(f"{1e6 * own:.1f}" for own in (c, given - c, made - c))
             print(f"| {name} | {where} | {figures} |", flush=True)
@@ -122,14 +125,16 @@ def three_jobs(module: Any) -> Iterator[Callable[[Any], Any]]:
 
 def contenders(arrays: list[NDArray[Any]]) -> Iterator[tuple[str, list[Call]]]:
     """Each call returns when its result is finished."""
-    context = imcl.current_context()
+
+    def finished(job: Any, array: imcl.DeviceArray) -> None:
+        job(array).context.finish()
 
     def bound(module: Any, before: Any, around: Any) -> list[Call]:
         jobs = zip(three_jobs(module), arrays, strict=True)
         return [partial(around, job, before(array)) for job, array in jobs]
 
     yield "NumPy arrays", bound(imcl, np.asarray, lambda job, array: job(array))
-    yield "Device arrays", bound(imcl, imcl.to_device, lambda job, a: (job(a), context.finish()))
+    yield "Device arrays", bound(imcl, imcl.to_device, finished)
     yield "SciPy", bound(ndimage, np.asarray, lambda job, array: job(array))
     if importlib.util.find_spec("cupy"):
         import cupy

@@ -20,12 +20,15 @@ class Pool:
         self._most_bytes = most_bytes
         self._idle: dict[_core.Handle, int] = {}
 
-    def take(self, size: int) -> Block:
+    def _reuse(self, size: int) -> _core.Handle | None:
         for memory, idle_size in self._idle.copy().items():
             if idle_size == size and self._idle.pop(memory, 0):
-                return Block(self, memory, size)
+                return memory
+        return None
+
+    def take(self, size: int) -> Block:
         try:
-            return Block(self, _core.allocate(self._context, size), size)
+            return Block(self, self._reuse(size) or _core.allocate(self._context, size), size)
         except OutOfMemoryError:
             if not self.clear():
                 raise

@@ -30,6 +30,13 @@ def as_chunked(name: str, value: Any) -> Any:
     return array.rechunk(tuple(tuple(filter(None, sizes)) for sizes in array.chunks))
 
 
+def rechunked(array: Any, chunks: Chunks) -> da.Array:
+    """Left to itself, Dask may go by way of chunks that are larger than either kind."""
+    voxels = max(math.prod(map(max, own)) for own in (array.chunks, chunks))
+    result: da.Array = array.rechunk(chunks, block_size_limit=voxels * array.dtype.itemsize)
+    return result
+
+
 def origins(chunks: Chunks) -> list[list[int]]:
     """Where each chunk starts, along each axis."""
     return [[0, *itertools.accumulate(sizes[:-1])] for sizes in chunks]

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from imcl._distance import distance_pass
 from imcl._errors import ArgumentError
 from imcl._options import PerAxis, per_axis
-from imcl.dask._chunks import as_chunked, whole_lines
+from imcl.dask._chunks import as_chunked, rechunked, whole_lines
 from imcl.dask._worker import worker_context
 
 
@@ -45,7 +45,7 @@ def distance_transform_edt(
     # Axes that are whole already go last, where the chunks are the result's.
     axes = sorted(range(array.ndim), key=lambda axis: len(chunks[axis]) == 1)
     for axis in axes:
-        array = array.rechunk(whole_lines(chunks, axis)).map_blocks(
+        array = rechunked(array, whole_lines(chunks, axis)).map_blocks(
             _pass_over_lines,
             axis,
             spacing,
@@ -54,5 +54,4 @@ def distance_transform_edt(
             axis == axes[-1],
             meta=np.empty((0,) * array.ndim, kind),
         )
-    result: da.Array = array.rechunk(chunks)
-    return result
+    return rechunked(array, chunks)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from imcl import _gaussian
 from imcl._errors import ArgumentError
 from imcl._options import PerAxis, per_axis
-from imcl.dask._chunks import as_chunked, whole_lines
+from imcl.dask._chunks import as_chunked, rechunked, whole_lines
 from imcl.dask._worker import worker_context
 
 # An overlap of this share of a chunk on each side makes a 3D chunk 3.4 times as large.
@@ -66,6 +66,7 @@ def gaussian(
         depth = {i: math.ceil(reach[i]) if i in near else 0 for i in every}
         array = array.map_overlap(_filter_block, depth=depth, boundary="none", **along(near))
     for axis in far:
-        array = array.rechunk(whole_lines(chunks, axis)).map_blocks(_filter_block, **along([axis]))
-    result: da.Array = array.rechunk(chunks)
-    return result
+        array = rechunked(array, whole_lines(chunks, axis)).map_blocks(
+            _filter_block, **along([axis])
+        )
+    return rechunked(array, chunks)

@@ -12,7 +12,7 @@ from imcl import _core
 from imcl._errors import ArgumentError
 from imcl._options import PerAxis, per_axis, xyz
 from imcl._statistics import REGION, Measure, flags_of, measure_regions, tabulate
-from imcl.dask._chunks import as_chunked, origins, task
+from imcl.dask._chunks import as_chunked, origins, rechunked, task
 from imcl.dask._worker import worker_context
 
 _BRANCHES = 8
@@ -55,7 +55,7 @@ def statistics(
         values = as_chunked("values", values)
         if values.shape != labels.shape:
             raise ArgumentError(f"values has the shape {values.shape}, and needs {labels.shape}")
-        value_blocks = values.rechunk(labels.chunks).to_delayed()
+        value_blocks = rechunked(values, labels.chunks).to_delayed()
 
     starts = origins(labels.chunks)
     parts = [
