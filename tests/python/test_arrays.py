@@ -75,7 +75,7 @@ def test_memory_maps(volume, tmp_path):
         (lambda a: imcl.gaussian(a, 1, out=a > 0), TypeError, "boolean"),
         (lambda a: imcl.gaussian(a, 1, dtype="i2", out=a.copy()), ValueError, "dtype is int16"),
         (lambda a: imcl.gaussian(a, 1, channel_axis=3), ValueError, "channel_axis is 3"),
-        (lambda a: imcl.statistics(a), ValueError, "integer type"),
+        (imcl.statistics, ValueError, "integer type"),
         (lambda a: imcl.select_labels(a, min_voxels=-1), ValueError, "negative"),
         (lambda a: imcl.resample(a, interpolation="cubic"), ValueError, "linear, nearest"),
     ],

@@ -67,6 +67,9 @@ def test_needs_runs_nothing(volume, labels):
     out = np.zeros_like(labels)
     assert imcl.needs(imcl.label, volume > 0, output=out).device_bytes > 0
     assert not out.any()
+    on_device = imcl.to_device(out)
+    imcl.needs(imcl.convert, labels, out=on_device)
+    assert not on_device.get().any()
     assert imcl.needs(imcl.statistics, labels).slabs == 0
     with pytest.raises(ValueError, match="none of imcl's operations"):
         imcl.needs(np.sum, volume)

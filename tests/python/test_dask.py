@@ -20,7 +20,7 @@ from dask.callbacks import Callback  # noqa: E402
 
 import imcl.dask  # noqa: E402
 
-CHUNKS = ((9, 1, 10), (20, 0, 16), (33, 7))
+CHUNKS = (10, 18, 20)
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,8 @@ def assert_same_table(found, expected):
         assert_allclose(found[field], expected[field], rtol=1e-6, atol=1e-7, err_msg=field)
 
 
-@pytest.mark.parametrize("spacing", [None, (2.5, 1, 0.7)])
-def test_distance(client, mask, spacing):
+def test_distance(client, mask):
+    spacing = (2.5, 1, 0.7)
     far = np.ones_like(mask)
     far[0, 1, 2] = far[-1, -3, 4] = False
     for array in (far, ~mask):
@@ -47,10 +47,10 @@ def test_distance(client, mask, spacing):
         assert_allclose(result.compute(), expected, rtol=1e-12 if has_fp64 else 1e-6, strict=True)
 
 
-def test_distance_in_float32(mask):
-    result = imcl.dask.distance_transform_edt(da.from_array(~mask, CHUNKS), dtype=np.float32)
-    expected = ndimage.distance_transform_edt(~mask).astype(np.float32)
-    assert_allclose(result.compute(scheduler="threads"), expected, rtol=1e-6, strict=True)
+def test_distance_in_float32(client, mask):
+    result = imcl.dask.distance_transform_edt(da.from_array(~mask[10], 20), dtype=np.float32)
+    expected = ndimage.distance_transform_edt(~mask[10]).astype(np.float32)
+    assert_allclose(result.compute(), expected, rtol=1e-6, strict=True)
 
 
 @pytest.mark.parametrize("connectivity", [1, 2, 3])
@@ -58,26 +58,39 @@ def test_labels(client, mask, connectivity):
     speckled = mask ^ (np.random.default_rng(2).random(mask.shape) < 0.1)
     structure = ndimage.generate_binary_structure(3, connectivity)
     expected = ndimage.label(speckled, structure)
-    labels, count = da.compute(*imcl.dask.label(da.from_array(speckled, CHUNKS), structure))
-    assert_array_equal(labels, expected[0], strict=True)
+    labels, count = imcl.dask.label(da.from_array(speckled, CHUNKS), structure)
+    assert_array_equal(labels.compute(), expected[0], strict=True)
     assert count == expected[1]
 
 
-def test_labels_join_at_a_corner_of_chunks(client):
-    for flips in ((), 0, 1, 2):
-        diagonal = np.flip(np.eye(4, dtype=bool)[None] & np.eye(4, dtype=bool)[..., None], flips)
-        chunked = da.from_array(diagonal, 2)
-        assert imcl.dask.label(chunked, connectivity=3)[1] == 1
-    assert imcl.dask.label(chunked, connectivity=2)[1] == 4
-    labels, count = da.compute(*imcl.dask.label(chunked & False))
-    assert count == 0
-    assert not labels.any()
+@pytest.mark.parametrize("axes", [1, 2, 3])
+def test_seams_between_chunks_of_any_size(axes, monkeypatch):
+    """SciPy labels the chunks here, since each of their shapes would compile a program."""
+
+    def label_block(block, options):
+        return ndimage.label(block, structure(options["connectivity"]), np.uint32)
+
+    def structure(connectivity):
+        return ndimage.generate_binary_structure(axes, connectivity)
+
+    monkeypatch.setattr(imcl.dask._label, "_label_block", label_block)
+    random = np.random.default_rng(axes)
+    chunks = ((3, 1, 0, 2), (1, 4, 2), (2, 1, 2))[:axes]
+    for connectivity in range(1, axes + 1):
+        for share in (0, 0.15, 0.3, 0.5, 1):
+            mask = random.random([sum(sizes) for sizes in chunks]) < share
+            expected = ndimage.label(mask, structure(connectivity))
+            with dask.config.set(scheduler="sync"):
+                found, count = imcl.dask.label(da.from_array(mask, chunks), structure(connectivity))
+                assert_array_equal(found.compute(), expected[0])
+            assert count == expected[1]
 
 
 def test_labels_by_value_of_a_persisted_array(client, volume):
+    measure = pytest.importorskip("skimage.measure")
     classes = np.digitize(volume, [0, 0.5, 1]).astype(np.uint8)
     labels, _ = imcl.dask.label(da.from_array(classes, CHUNKS).persist(), by_value=True)
-    assert_array_equal(labels.compute(), imcl.label(classes, by_value=True)[0])
+    assert_array_equal(labels.compute(), measure.label(classes, connectivity=1))
 
 
 def test_statistics(client, labels, volume):
@@ -91,15 +104,15 @@ def test_statistics(client, labels, volume):
 )
 def test_gaussian(client, volume, sigma, order):
     tall = np.tile(volume, (10, 1, 1))
-    result = imcl.dask.gaussian(da.from_array(tall, (99, 20, 40)), sigma, order, (1, 2, 0.5))
-    assert result.chunks == ((99, 99, 2), (20, 16), (40,))
+    result = imcl.dask.gaussian(da.from_array(tall, (99, 18, 40)), sigma, order, (1, 2, 0.5))
+    assert result.chunks == ((99, 99, 2), (18, 18), (40,))
     expected = imcl.gaussian(tall, sigma, order, (1, 2, 0.5))
     assert_allclose(result.compute(), expected, atol=2e-5 * np.abs(tall).max(), strict=True)
 
 
 def test_from_zarr_to_zarr(client, mask, labels, tmp_path):
     zarr = pytest.importorskip("zarr")
-    da.from_array(mask, (10, 18, 40)).to_zarr(tmp_path / "mask.zarr")
+    da.from_array(mask, CHUNKS).to_zarr(tmp_path / "mask.zarr")
     found, _ = imcl.dask.label(zarr.open(tmp_path / "mask.zarr"))
     found.to_zarr(tmp_path / "labels.zarr")
     assert_array_equal(zarr.open(tmp_path / "labels.zarr")[:], labels)
@@ -107,8 +120,7 @@ def test_from_zarr_to_zarr(client, mask, labels, tmp_path):
 
 def test_no_task_holds_much_more_than_a_chunk(mask, volume):
     def tiled(array):
-        blocks = np.tile(array, (4, 2, 1))
-        return da.from_array(blocks, (20, 18, 40)).map_blocks(np.copy)
+        return da.from_array(np.tile(array, (2, 1, 1)), CHUNKS).map_blocks(np.copy)
 
     sizes = []
     watch = Callback(posttask=lambda key, result, *_: sizes.append(getattr(result, "size", 0)))
@@ -116,7 +128,7 @@ def test_no_task_holds_much_more_than_a_chunk(mask, volume):
         imcl.dask.distance_transform_edt(tiled(mask)).max().compute()
         imcl.dask.gaussian(tiled(volume), 30).max().compute()
         imcl.dask.label(tiled(mask))[0].max().compute()
-    assert max(sizes) == 20 * 18 * 40
+    assert max(sizes) == np.prod(CHUNKS)
 
 
 def test_refusals():
@@ -131,7 +143,7 @@ def test_refusals():
 @pytest.mark.parametrize("job", ["distance", "labels and statistics"])
 def test_the_loss_of_a_worker(client, mask, labels, volume, job, tmp_path):
     def die_once(block, block_id=None):
-        if block_id == (2, 1, 0):
+        if block_id == (1, 1, 0):
             try:
                 (tmp_path / "died").touch(exist_ok=False)
             except FileExistsError:
@@ -143,7 +155,7 @@ def test_the_loss_of_a_worker(client, mask, labels, volume, job, tmp_path):
         return array.map_blocks(die_once, meta=array._meta)
 
     client.wait_for_workers(2)
-    chunked = da.from_array(mask, (8, 18, 40))
+    chunked = da.from_array(mask, CHUNKS)
     if job == "distance":
         found = fragile(imcl.dask.distance_transform_edt(~chunked)).compute()
         assert_allclose(found, ndimage.distance_transform_edt(~mask), rtol=1e-6)

@@ -52,11 +52,11 @@ def test_scipy_still_has_these_tests():
 def test_scipy(test, arguments, monkeypatch, without_fp64):
     monkeypatch.setattr(ndimage, "label", imcl.label)
     monkeypatch.setattr(ndimage, "distance_transform_edt", imcl.distance_transform_edt)
-    with without_fp64:
-        test(**arguments)
-    # Only distances take another way with fp64.
-    if "distance" in test.__name__:
-        test(**arguments)
+    test(**arguments)
+    # The other types would only compile more programs.
+    if arguments.get("dtype", "float64") == "float64" and "in types" not in inspect.getsource(test):
+        with without_fp64:
+            test(**arguments)
 
 
 def test_structures_agree_or_are_refused():

@@ -78,9 +78,14 @@ static bool add_constants(PyObject *module) {
 }
 
 static bool add_functions(PyObject *module) {
-    PyMethodDef *const tables[] = {context_functions, filter_functions, mask_functions,
-                                   memory_functions,  region_functions, table_functions};
-    for (size_t i = 0; i < COUNT(tables); i++)
+    PyMethodDef *const tables[] = {context_functions,
+                                   filter_functions,
+                                   mask_functions,
+                                   memory_functions,
+                                   region_functions,
+                                   table_functions,
+                                   NULL};
+    for (size_t i = 0; tables[i]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return false;
     return true;

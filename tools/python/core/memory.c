@@ -36,9 +36,15 @@ static imcl_status copy_images(const call_frame *call) {
     return imcl_convert(from, to);
 }
 
-FUNCTION(convert) {
+FUNCTION(copy) {
     call_frame call;
     return none_if(begin_call(&call, args, "") && end_call(&call, copy_images(&call)));
 }
 
-PyMethodDef memory_functions[] = {ENTRY(allocate), ENTRY(convert), {0}};
+FUNCTION(convert) {
+    call_frame call;
+    return none_if(begin_call(&call, args, "") &&
+                   end_call(&call, imcl_convert(call.images[0], call.images[1])));
+}
+
+PyMethodDef memory_functions[] = {ENTRY(allocate), ENTRY(copy), ENTRY(convert), {0}};

@@ -27,7 +27,8 @@ Parameters = ParamSpec("Parameters")
 
 
 def is_on_device(value: object) -> bool:
-    return isinstance(value, DeviceArray) or _opencl.is_array(value)
+    kind = type(value)
+    return kind is DeviceArray or (kind is not np.ndarray and _opencl.is_array(value))
 
 
 def as_array(name: str, value: Any) -> Any:
@@ -52,19 +53,25 @@ class Call(Generic[A]):
     Where `narrows` is set the library gets float32 in the place of float64.
     """
 
-    __slots__ = ("_foreign", "_is_empty", "_operands", "_overwrites", "_staged", "context", "first")
+    __slots__ = (
+        "_foreign",
+        "_is_empty",
+        "_operands",
+        "_overwrites",
+        "_staged",
+        "context",
+        "first",
+        "lacks_fp64",
+    )
 
     def __init__(self, first: A, *others: Any) -> None:
         self.first = as_array("the array", first)
         self.context = _context_of((first, *others))
+        self.lacks_fp64 = not self.context.device.has_fp64
         self._operands: _core._Operands = []
         self._foreign: list[Any] = []
         self._staged: list[tuple[NDArray[Any], NDArray[Any]]] = []
         self._is_empty = self._overwrites = False
-
-    @property
-    def lacks_fp64(self) -> bool:
-        return not self.context.device.has_fp64
 
     def read(
         self,

@@ -165,7 +165,7 @@ class DeviceArray:
                 (source, channels, None, False),
                 (target, channels, None, True),
             ]
-            _core.convert(self.context._handle, operands, ())
+            _core.copy(self.context._handle, operands, ())
 
 
 def _spelled_out(index: Index, axes: int) -> list[int | slice | None]:

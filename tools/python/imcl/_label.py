@@ -82,7 +82,7 @@ def label(
     by_value      neighbours join only if their values are the same
     """
     is_given = output is not None and (isinstance(output, np.ndarray) or is_on_device(output))
-    call = Call(input if is_on_device(input) else np.asarray(input), output)
+    call = Call(input if is_on_device(input) else np.asarray(input), output if is_given else None)
     mask = call.read("input", call.first)
     count_of_neighbours = neighbours(connectivity_of(structure, connectivity, mask.ndim), mask.ndim)
     default = default_label_type(mask.size)

@@ -18,6 +18,8 @@ _NEIGHBOURS = ((2,), (2,), (4, 8), (6, 18, 26))
 
 def per_axis(name: str, value: Any, axes: int, convert: Callable[[Any], T]) -> tuple[T, ...]:
     """A number for each axis, from one for all or from as many."""
+    if type(value) in (int, float):
+        return (convert(value),) * axes
     if isinstance(value, str):
         raise TypeError(f"{name} is {value!r}; it must be a number, or one for each axis")
     if not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0:
@@ -33,7 +35,7 @@ def padded(values: tuple[T, ...], filler: T) -> tuple[T, ...]:
 
 def xyz(values: tuple[T, ...], filler: T) -> tuple[T, ...]:
     """From NumPy's order to the library's."""
-    return padded(values[::-1], filler)
+    return (*values[::-1], filler, filler, filler)[:3]
 
 
 def axis_index(name: str, axis: int, axes: int) -> int:
