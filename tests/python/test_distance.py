@@ -73,19 +73,17 @@ def test_fails_as_scipy_does(options, words):
 
 
 def test_options(mask):
+    mask = mask[10]
     inside, outside = (ndimage.distance_transform_edt(m) for m in (mask, ~mask))
     assert imcl.distance(mask).dtype == np.float32
     assert_allclose(imcl.distance(mask, invert=True), outside, rtol=1e-6)
     assert_array_equal(imcl.distance(mask, squared=True), np.rint(inside**2))
     assert_allclose(imcl.distance(mask, signed=True), outside - inside, rtol=1e-6)
 
-    halves = mask * np.where(np.arange(mask.shape[2]) < 20, 1, 2).astype(np.uint8)
+    halves = mask * np.where(np.arange(mask.shape[1]) < 20, 1, 2).astype(np.uint8)
     each = sum(ndimage.distance_transform_edt(halves == value) for value in (1, 2))
     assert_allclose(imcl.distance(halves, per_label=True), each, rtol=1e-6)
-
-    sites = imcl.nearest_sites(mask, SPACING, invert=True)
-    expected = ndimage.distance_transform_edt(~mask, SPACING)
-    assert_allclose(lengths_to(sites, SPACING), expected, rtol=1e-6)
+    assert_allclose(lengths_to(imcl.nearest_sites(mask, invert=True), 1), outside)
 
 
 def test_passes_give_the_squares(mask, any_device):

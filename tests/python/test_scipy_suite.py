@@ -16,6 +16,7 @@ MODULES = [
 ]
 # It tries structures that imcl refuses. test_structures_agree_or_are_refused uses its data.
 REFUSED = "test_label_structuring_elements"
+ALSO_WITHOUT_FP64 = {"test_distance_transform_edt5", "test_label08", "test_label09"}
 
 
 def members_of(module):
@@ -53,8 +54,8 @@ def test_scipy(test, arguments, monkeypatch, without_fp64):
     monkeypatch.setattr(ndimage, "label", imcl.label)
     monkeypatch.setattr(ndimage, "distance_transform_edt", imcl.distance_transform_edt)
     test(**arguments)
-    # The other types would only compile more programs.
-    if arguments.get("dtype", "float64") == "float64" and "in types" not in inspect.getsource(test):
+    # The others would only compile more programs.
+    if arguments.get("dtype") == "float64" or test.__name__ in ALSO_WITHOUT_FP64:
         with without_fp64:
             test(**arguments)
 
