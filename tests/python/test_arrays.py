@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 
 import imcl
@@ -29,10 +29,11 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_forms_of_input_and_output(form, volume):
     expected = imcl.gaussian(volume, (1, 2, 3))
-    assert_array_equal(imcl.gaussian(form(volume), (1, 2, 3)), expected, strict=True)
+    # A GPU cuts its lines by their order in memory, which changes the rounding.
+    assert_allclose(imcl.gaussian(form(volume), (1, 2, 3)), expected, atol=1e-5, strict=True)
     out = form(np.zeros_like(volume))
     assert imcl.gaussian(volume, (1, 2, 3), out=out) is out
-    assert_array_equal(out, expected)
+    assert_allclose(out, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(

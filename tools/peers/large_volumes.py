@@ -43,7 +43,9 @@ class Timer:
         self.context = imcl.Context(max_memory_bytes=limit)
         self.rates = (1e9 * upload_rate, 1e9 * download_rate)
         print(f"{self.context.device.name}\n")
-        print("| Operation | Sweeps | Slabs | GB up | GB down | Seconds | Transfers alone | Ratio |")
+        print(
+            "| Operation | Sweeps | Slabs | GB up | GB down | Seconds | Transfers alone | Ratio |"
+        )
         print(f"|---|{'--:|' * 7}")
 
     def __call__(self, name: str, operation: Callable[..., Any], *given: Any, **named: Any) -> Any:

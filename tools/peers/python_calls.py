@@ -22,18 +22,17 @@ SHAPES = [(64, 64), (1024, 1024), (4096, 4096), (256, 256, 256)]
 SIGMA = 2
 
 
-def medians(calls: list[Call], seconds: float, settle: Call = tuple) -> list[float]:
-    """Of calls that take turns, so that a change in the machine's load meets them all."""
-    times: list[list[float]] = [[] for _ in calls]
+def median(call: Call, seconds: float, settle: Call = tuple) -> float:
+    """After one call that does not count. `settle` runs after each, and is not timed."""
+    times: list[float] = []
     end = float("inf")
-    while len(times[0]) < 4 or time.perf_counter() < end:
-        for call, own in zip(calls, times, strict=True):
-            start = time.perf_counter()
-            call()
-            own.append(time.perf_counter() - start)
-            settle()
+    while len(times) < 4 or time.perf_counter() < end:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+        settle()
         end = min(end, time.perf_counter() + seconds)
-    return [statistics.median(own[1:]) for own in times]
+    return statistics.median(times[1:])
 
 
 class Layout(ctypes.Structure):
@@ -150,7 +149,7 @@ def print_times(shapes: list[tuple[int, ...]], seconds: float) -> None:
     for shape in shapes:
         values = blobs(shape)
         columns = {
-            name: [medians([call], seconds)[0] for call in calls]
+            name: [median(call, seconds) for call in calls]
             for name, calls in contenders([values > 0, values > 0, values])
         }
         if shape == shapes[0]:
