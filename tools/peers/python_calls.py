@@ -88,11 +88,6 @@ def print_overheads(library: Library, seconds: float) -> None:
         ("gaussian", gaussian, "out", values, np.float32, "gaussian", ()),
     ]
     finish = library.call("imcl_finish", library.context)
-
-    def settle() -> None:
-        finish()
-        imcl.current_context().finish()
-
     print("| 32x32, in µs | Arrays | C | Python adds, given the output | And making it |")
     print("|---|---|--:|--:|--:|")
     for name, function, keyword, array, dtype, c_name, more in cases:
@@ -102,12 +97,12 @@ def print_overheads(library: Library, seconds: float) -> None:
         for is_on_device in (False, True):
             images = (library.image(own, is_on_device) for own in (array, out))
             source, target = (imcl.to_device(own) if is_on_device else own for own in (array, out))
-            calls: list[Call] = [
-                library.call(f"imcl_{c_name}", *images, *more, None),
-                partial(function, source, **{keyword: target}),
-                partial(function, source),
-            ]
-            c, given, made = medians(calls, seconds, settle)
+            # They do not take turns: a GPU is slow to switch between their two contexts.
+            c = median(library.call(f"imcl_{c_name}", *images, *more, None), seconds, finish)
+            given, made = (
+                median(partial(function, source, **named), seconds, imcl.current_context().finish)
+                for named in ({keyword: target}, {})
+            )
             where = "device" if is_on_device else "NumPy"
             figures = " | ".join(f"{1e6 * own:.1f}" for own in (c, given - c, made - c))
             print(f"| {name} | {where} | {figures} |", flush=True)
