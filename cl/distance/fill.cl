@@ -27,7 +27,9 @@ IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *
 
 IMCL_INLINE cost carried_cost(global const uchar *address) {
     const CARRY carried = *(global const CARRY *)address;
-    return as_cost((COST_BITS)((carried & INSIDE_MARK) == INSIDE_MARK ? carried ^ INSIDE_MARK : 0));
+    const COST_BITS bits = (carried & INSIDE_MARK) == INSIDE_MARK ? carried ^ INSIDE_MARK : 0;
+    // A pass by itself takes the caller's floats, whose zeros may have a sign.
+    return as_cost(IS_WEIGHTED && !IS_LAST ? bits & ~(COST_BITS)0 >> 1 : bits);
 }
 
 // Lines past the image's edge repeat the last one, and are never stored.

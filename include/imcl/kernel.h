@@ -72,6 +72,7 @@ typedef enum imcl_call_mode {
 
 // A call makes several launches or operations into one. Other threads wait for it, and wrapped
 // host images are read at their first use and written when the outermost call ends well.
+// Do not change their pixels in between. Work in slabs writes them earlier, before it starts.
 // Calls nest. End each on the thread that began it, passing on the status of the work:
 //
 //     imcl_call_begin(context, IMCL_CALL_RUN);
@@ -80,7 +81,8 @@ IMCL_API void imcl_call_begin(imcl_context *context, imcl_call_mode mode);
 IMCL_API imcl_status imcl_call_end(imcl_context *context, imcl_status status);
 
 typedef struct imcl_needs {
-    uint64_t device_bytes;  // to run in one piece, beside the images and tables that are there
+    uint64_t device_bytes;  // to run in one piece, beside the images and tables that are there;
+                            // UINT64_MAX if that is past its limits
     uint64_t buffer_bytes;  // the largest buffer of those
     uint64_t sweeps, slabs; // in all; 0 if it runs in one piece
     uint64_t host_bytes;    // that working in slabs takes, beside the caller's images

@@ -72,6 +72,10 @@ static imcl_status settle(imcl_context *context, int depth, imcl_status status) 
     if (ends_staging && status == IMCL_OK && !context->prepare_depth)
         status = imcl_staging_flush(context);
     imcl_staging_drop(context, depth);
+    if (depth == context->operation_depth || !context->operation_depth) {
+        const imcl_status waited = imcl_staging_let_go(context);
+        status = status == IMCL_OK ? waited : status;
+    }
     // A kernel may have set the fault, and its operation failed before it came to watch it.
     if (ends_staging && status != IMCL_OK && !context->fault_message)
         context->is_fault_clear = false;

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_getaffinity
 #include "runtime/crew.h"
 #include "runtime/clock.h"
 
@@ -28,6 +29,9 @@ struct imcl_crew {
 static long cores(void) {
 #ifdef _WIN32
     return pthread_num_processors_np();
+#elif defined(__linux__)
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) ? CPU_SETSIZE : CPU_COUNT(&allowed);
 #else
     return sysconf(_SC_NPROCESSORS_ONLN);
 #endif

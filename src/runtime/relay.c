@@ -35,8 +35,9 @@ static imcl_status start_trip(relay *job, size_t chunk) {
 
 static imcl_status end_trip(relay *job, size_t chunk) {
     cl_event *trip = &job->trips[chunk % SLOTS];
-    IMCL_TRY(imcl_check_cl(clWaitForEvents(1, trip), "waiting for a transfer on %s",
-                           job->context->device.name));
+    const imcl_status status = imcl_check_cl(
+        clWaitForEvents(1, trip), "waiting for a transfer on %s", job->context->device.name);
+    IMCL_TRY(imcl_explain_memory(job->context, 0, status));
     clReleaseEvent(*trip);
     *trip = NULL;
     return IMCL_OK;

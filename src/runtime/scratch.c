@@ -57,7 +57,7 @@ static imcl_status find_or_grow(imcl_context *context, size_t bytes, block **fou
             *found = *link;
             return IMCL_OK;
         } else {
-            return add(context, bytes, found);
+            break;
         }
     }
     if (too_small)

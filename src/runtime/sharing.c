@@ -4,6 +4,13 @@
 // Drivers share a buffer that starts on a page and ends on a cache line.
 enum { PAGE_BYTES = 4096, LINE_BYTES = 64 };
 
+size_t imcl_sharing_slack(const imcl_context *context, size_t bytes) {
+    const size_t slack = PAGE_BYTES + LINE_BYTES;
+    return context->device.shares_memory && bytes + slack <= context->device.max_buffer_bytes
+               ? slack
+               : 0;
+}
+
 // With no bytes if the image cannot be shared.
 static imcl_runs run_of(const imcl_image *image) {
     const imcl_storage *storage = image->storage;
@@ -11,7 +18,10 @@ static imcl_runs run_of(const imcl_image *image) {
         return imcl_one_run(NULL, 0);
     const imcl_runs runs = imcl_runs_of_image(&image->layout, storage->host + image->offset);
     const bool is_aligned = (uintptr_t)runs.first % imcl_type_size(image->layout.type) == 0;
-    return is_aligned && runs.run_bytes == runs.bytes ? runs : imcl_one_run(NULL, 0);
+    return is_aligned && runs.run_bytes == runs.bytes &&
+                   imcl_sharing_slack(storage->context, runs.bytes)
+               ? runs
+               : imcl_one_run(NULL, 0);
 }
 
 size_t imcl_sharing_lead(const imcl_image *image) {

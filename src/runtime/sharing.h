@@ -5,6 +5,8 @@
 
 #include "runtime/image.h"
 
+// The most that such a buffer adds to `bytes`, wherever they lie; or 0 if there can be none.
+size_t imcl_sharing_slack(const imcl_context *context, size_t bytes);
 // The bytes of such a buffer before the image's first, or 0 if the image cannot be shared.
 size_t imcl_sharing_lead(const imcl_image *image);
 

@@ -3,6 +3,7 @@
 #include "runtime/runs.h"
 #include "runtime/staging.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -16,6 +17,8 @@ typedef struct imcl_slab_plan {
     imcl_context *context;
     int64_t most_pixels, latest_pixels; // of a slab
     uint64_t slabs, done;
+    double reported;
+    bool lacked_room; // in the latest slab
     imcl_image *borrowed[MOST_BORROWED];
     int borrowed_count;
 } slab_plan;
@@ -26,12 +29,12 @@ bool imcl_slab_fits(const imcl_context *context, int64_t pixels, const imcl_need
            needs->device_bytes <= imcl_context_free_bytes(context) / 4 * 3;
 }
 
-static imcl_status report(const slab_plan *plan) {
+static imcl_status report(slab_plan *plan) {
     const imcl_context *context = plan->context;
     const imcl_context_params *params = &context->params;
+    plan->reported = fmax(plan->reported, fmin((double)plan->done / (double)plan->slabs, 1));
     if (!params->progress || context->prepare_depth ||
-        params->progress(params->progress_user, context->operation,
-                         (double)plan->done / (double)plan->slabs))
+        params->progress(params->progress_user, context->operation, plan->reported))
         return IMCL_OK;
     return IMCL_FAIL(IMCL_ERROR_CANCELLED, "%s: cancelled", context->operation);
 }
@@ -40,7 +43,10 @@ imcl_status imcl_slab_run(imcl_context *context, int64_t pixels,
                           imcl_status (*work)(const void *job), const void *job) {
     slab_plan *plan = context->slab_plan;
     plan->latest_pixels = pixels;
-    IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_SLAB, work, job, NULL));
+    context->has_run_out = false;
+    const imcl_status status = imcl_attempt(context, IMCL_ATTEMPT_SLAB, work, job, NULL);
+    plan->lacked_room = status == IMCL_ERROR_MEMORY && context->has_run_out;
+    IMCL_TRY(status);
     plan->done++;
     return report(plan);
 }
@@ -121,9 +127,9 @@ static imcl_status plan_and_run(slab_plan *plan) {
         plan->slabs = needs.slabs;
         plan->done = 0;
         IMCL_TRY(report(plan));
-        context->has_run_out = false;
+        plan->lacked_room = false;
         const imcl_status status = run_sweeps(context);
-        if (status != IMCL_ERROR_MEMORY || !context->has_run_out)
+        if (!plan->lacked_room)
             return status;
     }
 }
@@ -166,15 +172,19 @@ imcl_status imcl_schedule(const imcl_divisible *operation) {
     if (!can_divide)
         return run_whole(operation);
 
-    // Within a caller's own call, a failed try could spoil results that are still on the device.
-    const bool may_try = context->call_depth == 1;
+    // A failed try could spoil what earlier operations of a caller's own call have staged.
+    const bool writes = images->outputs[0] || images->outputs[1];
+    const bool may_try = !context->staged || !writes;
     if (!may_try || bytes > imcl_context_free_bytes(context) / AMPLE ||
         bytes > context->device.max_buffer_bytes / AMPLE) {
         imcl_needs needs;
         const imcl_status status =
             imcl_attempt(context, IMCL_ATTEMPT_TRIAL, run_whole, operation, &needs);
         if (status == IMCL_ERROR_MEMORY || status == IMCL_ERROR_LIMIT) {
-            imcl_needs_raise(&context->needs, needs.device_bytes, needs.buffer_bytes);
+            if (context->measure_depth)
+                imcl_needs_raise(&context->needs,
+                                 status == IMCL_ERROR_LIMIT ? UINT64_MAX : needs.device_bytes,
+                                 needs.buffer_bytes);
             return run_in_slabs(context, operation);
         }
         IMCL_TRY(status);
@@ -185,6 +195,7 @@ imcl_status imcl_schedule(const imcl_divisible *operation) {
     const imcl_status status = imcl_attempt(context, IMCL_ATTEMPT_PART, run_whole, operation, NULL);
     if (status != IMCL_ERROR_MEMORY || !context->has_run_out)
         return status;
-    imcl_staging_drop(context, 1);
+    if (writes)
+        imcl_staging_drop(context, 1);
     return run_in_slabs(context, operation);
 }

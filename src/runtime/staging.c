@@ -39,8 +39,7 @@ static imcl_status copy(const staged_image *entry, imcl_direction direction) {
                          imcl_sharing_lead(image));
 }
 
-// The caller may change or free its memory as soon as it has it back.
-static imcl_status let_go_of_shared(imcl_context *context) {
+imcl_status imcl_staging_let_go(imcl_context *context) {
     bool is_busy = false;
     for (const staged_image *entry = context->staged; entry; entry = entry->next)
         is_busy = is_busy || entry->is_busy;
@@ -60,7 +59,7 @@ imcl_status imcl_staging_flush(imcl_context *context) {
         entry->state = UNREAD;
         entry->may_share = false;
     }
-    return let_go_of_shared(context);
+    return imcl_staging_let_go(context);
 }
 
 static bool overlaps(const staged_image *entry, const staged_image *other) {
@@ -90,7 +89,9 @@ static bool can_share(const staged_image *entry, imcl_access access) {
 
 static size_t bytes_of(const imcl_image *image) {
     const imcl_layout compact = imcl_image_device_layout(image);
-    return (size_t)(imcl_image_device_offset(image) + imcl_layout_span(&compact).end);
+    const imcl_span span = imcl_layout_span(&compact);
+    const size_t bytes = (size_t)(span.end - span.first);
+    return bytes + imcl_sharing_slack(image->storage->context, bytes);
 }
 
 static imcl_status add(const imcl_image *image, imcl_access access, staged_image **link) {

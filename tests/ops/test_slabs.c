@@ -78,7 +78,7 @@ static void passes_along_each_axis_give_the_squared_distances(void **state) {
     grid.spacing[1] = 3;
     const host_image squares = host_image_of(both->limited, grid, NULL);
     for (int64_t i = 0; i < pixels; i++)
-        ((float *)squares.pixels)[i] = mask[i] ? INFINITY : 0;
+        ((float *)squares.pixels)[i] = mask[i] ? INFINITY : -0.0F;
     assert_ok(imcl_distance_pass(squares.image, 1, squares.image));
     assert_ok(imcl_distance_pass(squares.image, 0, squares.image));
     assert_took_slabs(&progress, 4);

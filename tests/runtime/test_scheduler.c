@@ -38,7 +38,7 @@ static void the_needs_are_known_beforehand(void **state) {
         const host_image output = host_image_of(context, *imcl_image_layout(input.image), NULL);
         const imcl_needs needs = needs_of(input.image, output.image, IMCL_OK);
         assert_in_range(needs.device_bytes, 2 * input.bytes, 2 * input.bytes + input.bytes / 8);
-        assert_in_range(needs.buffer_bytes, input.bytes, input.bytes + 4096);
+        assert_in_range(needs.buffer_bytes, input.bytes, input.bytes + 8192);
         assert_int_equal(needs.sweeps, is_limited);
         assert_int_equal(needs.host_bytes, 0);
         assert_int_equal(needs_of(input.image, input.image, IMCL_OK).host_bytes,
@@ -141,6 +141,23 @@ static void too_many_labels_leave_the_output_alone(void **state) {
     imcl_context_release(context);
 }
 
+static void slabs_take_over_where_the_pixels_ask_for_more_memory(void **state) {
+    progress_log log;
+    imcl_context *context = limited_context(*state, 4 * (uint64_t)LIMIT, &log);
+    const host_image labels = host_image_of(context, imcl_layout_2d(IMCL_I32, WIDTH, HEIGHT), NULL);
+    for (int32_t i = 0; i < PIXELS; i++)
+        ((int32_t *)labels.pixels)[i] = i;
+    imcl_statistics *statistics = NULL;
+    imcl_call_begin(context, IMCL_CALL_RUN);
+    assert_ok(imcl_call_end(context, imcl_measure_labels(labels.image, NULL, &statistics, NULL)));
+    assert_took_slabs(&log, 2);
+    assert_int_equal(imcl_statistics_count(statistics), PIXELS - 1);
+    assert_int_equal(imcl_statistics_at(statistics, PIXELS - 2).first[1], HEIGHT - 1);
+    imcl_statistics_release(statistics);
+    release_host_image(&labels);
+    imcl_context_release(context);
+}
+
 static void what_cannot_be_cut_is_refused_with_its_bytes(void **state) {
     progress_log log;
     imcl_context *context = limited_context(*state, LIMIT, &log);
@@ -171,6 +188,7 @@ int main(void) {
         cmocka_unit_test(cancelling_or_a_late_nan_loses_nothing),
         cmocka_unit_test(slabs_mix_with_other_work),
         cmocka_unit_test(too_many_labels_leave_the_output_alone),
+        cmocka_unit_test(slabs_take_over_where_the_pixels_ask_for_more_memory),
         cmocka_unit_test(what_cannot_be_cut_is_refused_with_its_bytes),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

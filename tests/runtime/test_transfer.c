@@ -151,6 +151,49 @@ static void a_call_sees_its_own_writes_through_any_view(void **state) {
     }
 }
 
+static void an_operation_has_read_its_input_when_it_returns(void **state) {
+    enum { WORDS = 1 << 22 };
+    const imcl_layout line = imcl_layout_1d(IMCL_I32, WORDS);
+    uint8_t *bytes = random_bytes(sizeof(int32_t) * WORDS, 1);
+    imcl_image *output = image_holding(*state, &line, NULL);
+    for (int round = 0; round < 3; round++) {
+        const host_image input = host_image_of(*state, line, bytes);
+        imcl_call_begin(*state, IMCL_CALL_RUN);
+        assert_ok(imcl_convert(input.image, output));
+        ((int32_t *)input.pixels)[WORDS - 1] = 0;
+        release_host_image(&input);
+        assert_ok(imcl_call_end(*state, IMCL_OK));
+        assert_image_holds(output, bytes);
+    }
+    imcl_image_release(output);
+    free(bytes);
+}
+
+static void an_image_as_large_as_the_cap_fits_wherever_it_lies(void **state) {
+    static _Alignas(4096) int32_t words[4 + 2048];
+    imcl_context_params params = usual_params();
+    params.max_buffer_bytes = 2048 * sizeof *words;
+    imcl_context *context = context_beside(*state, &params);
+    const imcl_layout line = imcl_layout_1d(IMCL_I32, 2048);
+    imcl_image *image = image_around(context, &line, words + 4);
+    assert_ok(add_to(image, 7));
+    assert_true(words[3] == 0 && words[4] == 7 && words[COUNT(words) - 1] == 7);
+    imcl_image_release(image);
+    imcl_context_release(context);
+}
+
+static void growing_requests_do_not_fill_the_pool_beside_a_large_block(void **state) {
+    progress_log log;
+    imcl_context *context = limited_context(*state, 1 << 24, &log);
+    for (size_t i = 0; i < 200; i++) {
+        cl_mem buffer = NULL;
+        imcl_call_begin(context, IMCL_CALL_RUN);
+        assert_ok(imcl_call_end(context, imcl_scratch(context, i ? 50000 + i : 1 << 21, &buffer)));
+    }
+    assert_in_range(imcl_context_usage(context).pooled_bytes, 1, (1 << 21) + 60000);
+    imcl_context_release(context);
+}
+
 static void images_count_against_the_limit(void **state) {
     progress_log log;
     imcl_context *context = limited_context(*state, 1000, &log);
@@ -171,6 +214,9 @@ int main(void) {
         cmocka_unit_test(a_repeated_pixel_is_uploaded_once),
         cmocka_unit_test(a_device_that_shares_memory_copies_nothing),
         cmocka_unit_test(a_call_sees_its_own_writes_through_any_view),
+        cmocka_unit_test(an_operation_has_read_its_input_when_it_returns),
+        cmocka_unit_test(an_image_as_large_as_the_cap_fits_wherever_it_lies),
+        cmocka_unit_test(growing_requests_do_not_fill_the_pool_beside_a_large_block),
         cmocka_unit_test(images_count_against_the_limit),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -4,7 +4,7 @@
 
 static bool note_progress(void *user, const char *operation, double done) {
     progress_log *log = user;
-    assert_true(done == 0 || (done > log->done && done <= 1));
+    assert_true(done == 0 || (done >= log->done && done <= 1));
     snprintf(log->operation, sizeof log->operation, "%s", operation);
     log->done = done;
     return ++log->calls != log->cancels_at;
