@@ -97,7 +97,7 @@ static void cancelling_or_a_late_nan_loses_nothing(void **state) {
 // Within a call, slabs see what was written before them, and may go to the device's own images.
 static void slabs_mix_with_other_work(void **state) {
     progress_log log;
-    imcl_context *context = limited_context(*state, 2 * LIMIT, &log);
+    imcl_context *context = limited_context(*state, 2 * (uint64_t)LIMIT, &log);
     const host_image image = stripes(context);
     const imcl_layout *layout = imcl_image_layout(image.image);
     imcl_image *on_device = image_holding(context, layout, NULL), *top = NULL, *bottom = NULL;

@@ -55,10 +55,9 @@ static void large_images_of_any_strides_leave_their_gaps_alone(void **state) {
     static const struct {
         int64_t strides[4], origin;
     } kinds[] = {
-        {{3, 903, 903 * 67, 1}, 0},        {{4, 1204, 1204 * 67, 1}, 1},
-        {{6, 1811, 1811 * 68, 2}, 0},      {{3, -1000, 70000, 1}, 66000},
-        {{603, 9, 1, 603 * 301}, 0},       {{-700, 10, -1, 220000}, 700 * 300 + 8},
-        {{1, 301, 301 * 67, 200000}, 777},
+        {{3, 903, 60501, 1}, 0},        {{4, 1204, 80668, 1}, 1}, {{6, 1811, 123148, 2}, 0},
+        {{3, -1000, 70000, 1}, 66000},  {{603, 9, 1, 181503}, 0}, {{-700, 10, -1, 220000}, 210008},
+        {{1, 301, 20167, 200000}, 777},
     };
     imcl_context *copying = copying_context(*state);
     for (size_t i = 0; i < COUNT(kinds); i++) {
@@ -132,19 +131,19 @@ static void a_call_sees_its_own_writes_through_any_view(void **state) {
         imcl_call_begin(*state, IMCL_CALL_RUN);
         for (int step = 0; step < STEPS; step++) {
             const uint64_t from = 8 * random_below(&seed, 7), to = 8 * random_below(&seed, 7);
-            imcl_image *input = image_around(*state, &line, words + from);
-            imcl_image *output = image_around(*state, &line, words + to);
+            imcl_image *first = image_around(*state, &line, words + from);
+            imcl_image *second = image_around(*state, &line, words + to);
             memmove(wanted + to, wanted + from, imcl_layout_bytes(&line));
-            assert_ok(imcl_convert(input, output));
+            assert_ok(imcl_convert(first, second));
             for (int again = (int)random_below(&seed, 3); again > 0; again--) {
-                assert_ok(again == 1 ? add_to(output, 100) : imcl_convert(output, input));
+                assert_ok(again == 1 ? add_to(second, 100) : imcl_convert(second, first));
                 if (again == 2)
                     memmove(wanted + from, wanted + to, imcl_layout_bytes(&line));
                 for (int i = 0; again == 1 && i < LENGTH / 4; i++)
                     wanted[to + (uint64_t)i] += 100;
             }
-            imcl_image_release(input);
-            imcl_image_release(output);
+            imcl_image_release(first);
+            imcl_image_release(second);
         }
         assert_ok(imcl_call_end(*state, IMCL_OK));
         assert_memory_equal(words, wanted, sizeof words);

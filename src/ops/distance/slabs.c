@@ -58,7 +58,7 @@ static imcl_status take_passes(const stage *own, const imcl_slab *slab, int firs
     if (job.params.per_label && pass == job.plan.last_pass)
         IMCL_TRY(imcl_distance_make_object(&job));
     IMCL_TRY(imcl_distance_launch_pass(&job, pass));
-    return own->winners ? follow_winners(own, slab, last) : IMCL_OK;
+    return slab->parts.outputs[SITES] ? follow_winners(own, slab, last) : IMCL_OK;
 }
 
 static imcl_status take_passes_with_sites(stage *own, const imcl_slab *slab) {

@@ -175,7 +175,8 @@ imcl_status imcl_label(imcl_image *mask, imcl_image *labels, uint64_t *count,
                        const imcl_label_params *params) {
     IMCL_REQUIRE("label", mask);
     IMCL_REQUIRE("label", labels);
-    imcl_labelling wanted = {IMCL_LABEL_DEFAULTS, count};
+    imcl_labelling wanted = {.params = IMCL_LABEL_DEFAULTS};
+    wanted.count = count;
     IMCL_TRY(imcl_params_merge("label", params, &wanted.params));
     imcl_context *context = imcl_image_context(mask);
     imcl_operation_begin(context, "label");

@@ -45,7 +45,7 @@ static int by_first(const void *a, const void *b) {
 }
 
 static imcl_status put_in_order(imcl_pieces *pieces, size_t count) {
-    component *all = malloc(count * sizeof *all);
+    component *all = calloc(count, sizeof *all);
     if (!all)
         return IMCL_FAIL_HOST_MEMORY(count * sizeof *all);
     for (size_t i = 0; i < count; i++)

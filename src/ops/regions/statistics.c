@@ -47,7 +47,9 @@ static imcl_status fetch_records(const imcl_region_table *table, imcl_statistics
 static void forget(imcl_statistics *statistics) {
     free(statistics->records);
     free(statistics->regions);
-    *statistics = (imcl_statistics){.voxel_size = statistics->voxel_size};
+    statistics->records = NULL;
+    statistics->regions = NULL;
+    statistics->count = statistics->room = 0;
 }
 
 static imcl_status measure(void *data, const imcl_slab *slab) {
