@@ -167,3 +167,15 @@ def test_import_fork_and_exit():
         has_worked.wait()
     """)
     assert printed.split() == ["[]", "2", "refused"]
+
+
+def test_blocks_may_end_out_of_order(small, without_fp64):
+    def within_small():
+        with small:
+            yield
+
+    suspended = within_small()
+    next(suspended)
+    with without_fp64:
+        suspended.close()
+        assert imcl.current_context() is without_fp64

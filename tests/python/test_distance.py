@@ -92,3 +92,9 @@ def test_passes_give_the_squares(mask, any_device):
         squares = imcl.distance_pass(squares, axis, SPACING)
     assert squares.dtype == np.float64
     assert_allclose(squares, ndimage.distance_transform_edt(~mask, SPACING) ** 2, rtol=1e-6)
+
+
+@pytest.mark.parametrize("sampling", [0, np.inf])
+def test_a_sampling_without_a_length_is_refused(mask, any_device, sampling):
+    with pytest.raises(ValueError, match="positive and finite"):
+        imcl.distance_transform_edt(mask, sampling)

@@ -28,6 +28,9 @@ def test_sigma_order_and_spacing_are_in_numpy_order(volume):
 def test_float64_on_any_device(volume, any_device):
     wide = volume.astype(float)
     assert_near(imcl.gaussian(wide, 2, out=wide), sampled(volume, 2))
+    on_device = imcl.to_device(volume.astype(float))
+    assert_near(imcl.gaussian(on_device, 2).get(), sampled(volume, 2))
+    assert (imcl.convert(on_device, np.float32).get() == volume).all()
 
 
 def test_channels(volume):

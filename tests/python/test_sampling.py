@@ -1,5 +1,7 @@
 """Tables and resampling."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -24,6 +26,11 @@ def test_table(any_device):
     assert_allclose(table.lookup(points), -expected, atol=1e-5)
     with pytest.raises(ValueError, match="must end with 3"):
         table.lookup(points[..., :2])
+
+
+def test_a_table_is_pickled():
+    table = imcl.Table([[0, 1], [2, 3]], 1, 3, has_channels=True)
+    assert pickle.loads(pickle.dumps(table)).at(2) == (1, 2)
 
 
 def test_a_table_without_channels():

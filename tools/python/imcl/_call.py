@@ -242,7 +242,11 @@ def begin_copy(array: A, dtype: DTypeLike | None, out: Array | None) -> tuple[Ca
     call = Call(array, out)
     first = call.first
     channel_axis = -1 if first.ndim == 4 else None
-    call.read("array", first, channel_axis=channel_axis)
+    wanted = first.dtype if dtype is None and out is None else getattr(out, "dtype", dtype)
+    # Without fp64 only the host can round a float64.
+    narrows = call.lacks_fp64 and first.dtype == FLOAT64 and np.dtype(wanted) == FLOAT32
+    source = first.get() if narrows and is_on_device(first) else first
+    call.read("array", source, channel_axis=channel_axis, narrows=narrows)
     return call, call.write(out, first.shape, first.dtype, dtype, channel_axis=channel_axis)
 
 

@@ -104,7 +104,10 @@ class Context:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _entered.set(_entered.get()[:-1])
+        # A generator may leave its block while a later one is open.
+        entered = _entered.get()
+        last = max((i for i, each in enumerate(entered) if each is self), default=len(entered))
+        _entered.set(entered[:last] + entered[last + 1 :])
 
     def finish(self) -> None:
         """Waits for all work, and raises a failure that happened on the device."""

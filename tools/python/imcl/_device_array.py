@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import EllipsisType
 from typing import Any, TypeAlias
 
@@ -196,7 +196,7 @@ def allocate(context: Context, shape: Shape, dtype: np.dtype[Any]) -> DeviceArra
 
 def empty(shape: int | Sequence[int], dtype: DTypeLike = np.float32) -> DeviceArray:
     """An array on the current context's device, with unspecified values."""
-    sizes = tuple(map(operator.index, shape if isinstance(shape, Sequence) else [shape]))
+    sizes = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
     if min(sizes, default=0) < 0:
         raise ArgumentError(f"the shape is {sizes}; no size can be negative")
     return allocate(current_context(), sizes, np.dtype(dtype))

@@ -11,7 +11,7 @@ from imcl._convert import convert
 from imcl._distance import distance, nearest_sites, write_sites
 from imcl._errors import ArgumentError
 from imcl._host import FLOAT64, INT32
-from imcl._options import PerAxis, per_axis
+from imcl._options import PerAxis, check_spacing, per_axis
 
 _EXACT_IN_FLOAT32 = 2**24
 
@@ -53,6 +53,7 @@ def distance_transform_edt(
     spacing = None
     if sampling is not None:
         spacing = tuple(map(abs, per_axis("sampling", sampling, len(shape), float)))
+        check_spacing("sampling", spacing)
 
     call = Call(mask, distances, indices)
     call.read("input", mask, spacing=spacing)

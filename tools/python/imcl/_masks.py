@@ -18,7 +18,10 @@ def threshold(
     at_most: float = math.inf,
     out: Array | None = None,
 ) -> A:
-    """True where the values are within the given bounds, and False at NaN."""
+    """True where the values are within the given bounds, and False at NaN.
+
+    The bounds are taken as float64.
+    """
     if above is not None and at_least is not None:
         raise ArgumentError("give above or at_least, not both")
     call = Call(array, out)

@@ -1,5 +1,6 @@
 """Checking options, and putting them as the library wants them."""
 
+import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -27,6 +28,12 @@ def per_axis(name: str, value: Any, axes: int, convert: Callable[[Any], T]) -> t
     if len(value) != axes:
         raise ArgumentError(f"{name} has {len(value)} entries, for {axes} axes")
     return tuple(map(convert, value))
+
+
+def check_spacing(name: str, steps: tuple[float, ...]) -> None:
+    """For where the library does not get to see it first."""
+    if not all(0 < step < math.inf for step in steps):
+        raise ArgumentError(f"{name} is {steps}; it must be positive and finite")
 
 
 def padded(values: tuple[T, ...], filler: T) -> tuple[T, ...]:

@@ -65,7 +65,8 @@ def resample(
 ) -> A:
     """The output at position p takes the input's value at `matrix @ p + offset`.
 
-    A position is an index times the spacing. Nothing is smoothed.
+    A position is an index times the spacing. Nothing is smoothed. Linear interpolation
+    computes in float32, whatever the type.
 
     matrix       square, or its diagonal; by default the identity
     shape        the output's, without channels; by default that of `out`, or of the input

@@ -1,5 +1,6 @@
 """Interpolated tables."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,9 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<imcl.Table {self.shape} from {self.low} to {self.high}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Table, has_channels=bool(self._channels)), (self.get(), self.low, self.high)
 
     def get(self) -> NDArray[np.float32]:
         """A copy of the values."""

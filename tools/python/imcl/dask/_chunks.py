@@ -5,21 +5,19 @@ import math
 from typing import Any, TypeAlias
 
 import dask.array as da
-from dask.delayed import delayed
 
 from imcl._errors import ArgumentError
 from imcl._host import pixel_type
 
 Chunks: TypeAlias = tuple[tuple[int, ...], ...]
 
-task: Any = delayed(pure=True)
-
 
 def as_chunked(name: str, value: Any) -> Any:
     """A Dask array without empty chunks. Zarr and HDF5 arrays keep their own chunks."""
     array = value
     if not isinstance(value, da.Array):
-        array = da.from_array(value, chunks=getattr(value, "chunks", None) or "auto")
+        # Under a name of its own, or a store that was rewritten would give its old results.
+        array = da.from_array(value, getattr(value, "chunks", None) or "auto", name=False)
     pixel_type(name, array.dtype)
     if not 1 <= array.ndim <= 3:
         raise ArgumentError(f"{name} has {array.ndim} axes; imcl.dask takes one to three axes")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from imcl import _gaussian
 from imcl._errors import ArgumentError
-from imcl._options import PerAxis, per_axis
+from imcl._options import PerAxis, check_spacing, per_axis
 from imcl.dask._chunks import as_chunked, rechunked, whole_lines
 from imcl.dask._worker import worker_context
 
@@ -39,12 +39,9 @@ def gaussian(
     sigmas = per_axis("sigma", sigma, array.ndim, float)
     orders = per_axis("order", order, array.ndim, operator.index)
     steps = per_axis("spacing", 1 if spacing is None else spacing, array.ndim, float)
-    if not all(
-        width >= 0 and 0 < step < math.inf for width, step in zip(sigmas, steps, strict=True)
-    ):
-        raise ArgumentError(
-            f"sigma is {sigmas} and spacing {steps}; they must be at least 0, and above 0"
-        )
+    check_spacing("spacing", steps)
+    if not all(width >= 0 for width in sigmas):
+        raise ArgumentError(f"sigma is {sigmas}; it must be at least 0")
 
     def along(axes: Sequence[int]) -> dict[str, Any]:
         return {

@@ -15,8 +15,9 @@ from imcl import _label
 from imcl._errors import StateError
 from imcl._options import neighbours
 from imcl.dask import _seams
-from imcl.dask._chunks import as_chunked, origins, task
-from imcl.dask._seams import Faces, Index
+from imcl.dask._chunks import as_chunked, origins
+from imcl.dask._graph import Graph
+from imcl.dask._seams import Index, Survey
 from imcl.dask._worker import worker_context
 
 
@@ -26,17 +27,15 @@ def _label_block(block: NDArray[Any], options: dict[str, Any]) -> tuple[NDArray[
     return labels, count
 
 
-def _survey(
-    block: NDArray[Any], origin: Index, shape: Index, options: dict[str, Any]
-) -> tuple[NDArray[np.int64], Faces]:
-    """Where in the whole array each of a chunk's labels starts, and the chunk's faces."""
+def _survey(block: NDArray[Any], origin: Index, shape: Index, options: dict[str, Any]) -> Survey:
     labels, count = _label_block(block, options)
-    faces = _seams.faces_of(labels, np.asarray(block) if options["by_value"] else None)
+    values = np.asarray(block) if options["by_value"] else None
+    faces = _seams.faces_of(labels, np.min_scalar_type(count), values)
     # Labels are in raster order, so each starts where the running maximum reaches it.
     highest = np.maximum.accumulate(labels.ravel())
     starts = np.searchsorted(highest, np.arange(1, count + 1, dtype=highest.dtype))
     places = tuple(map(operator.add, np.unravel_index(starts, labels.shape), origin))
-    return np.ravel_multi_index(places, shape).astype(np.int64), faces
+    return Survey(np.ravel_multi_index(places, shape).astype(np.int64), faces)
 
 
 def _paint(
@@ -70,21 +69,18 @@ def label(
     neighbours(reach, array.ndim)
     options = {"connectivity": reach, "by_value": by_value}
 
-    blocks, starts = array.to_delayed(), origins(array.chunks)
-    firsts, faces = {}, {}
+    graph, starts = Graph(array), origins(array.chunks)
+    backwards = [step for step in _seams.steps(array.ndim, reach) if step < (0,) * array.ndim]
+    surveys: dict[Index, Any] = {}
+    linked = []
     for index in np.ndindex(array.numblocks):
         origin = tuple(map(operator.getitem, starts, index))
-        survey = task(_survey)(blocks[index], origin, array.shape, options)
-        firsts[index], faces[index] = survey[0], survey[1]
-
-    onwards = [step for step in _seams.steps(array.ndim, reach) if step > (0,) * array.ndim]
-    seams = [
-        (index, other, task(_seams.contacts)(faces[index], faces[other], step, reach))
-        for index in faces
-        for step in onwards
-        if (other := tuple(map(operator.add, index, step))) in faces
-    ]
-    numbering, count = task(_seams.number)(list(firsts), list(firsts.values()), seams).compute()
+        surveys[index] = graph.add(_survey, graph.chunk(array, index), origin, array.shape, options)
+        beside = [tuple(map(operator.add, index, step)) for step in backwards]
+        earlier = tuple(other for other in beside if other in surveys)
+        others = [surveys[other] for other in earlier]
+        linked.append(graph.add(_seams.link, index, surveys[index], earlier, others, reach))
+    numbering, count = graph.result(graph.add(_seams.number, linked)).compute()
 
     kind = _label.default_label_type(array.size)
     labels = array.map_blocks(

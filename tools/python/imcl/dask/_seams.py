@@ -1,6 +1,7 @@
 """Joining the labels of chunks into those of the whole array."""
 
 import itertools
+import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
@@ -23,16 +24,33 @@ class Face(NamedTuple):
 Faces: TypeAlias = dict[tuple[int, int], Face]
 
 
+class Survey(NamedTuple):
+    firsts: NDArray[np.int64]  # the raster position of each label's first voxel
+    faces: Faces
+
+
+class Linked(NamedTuple):
+    """What is kept of a chunk once its faces have met those before it."""
+
+    chunk: Index
+    firsts: NDArray[np.int64]
+    contacts: dict[Index, NDArray[Any]]
+
+
 def _side(axis: int, side: int) -> tuple[slice, ...]:
     return (slice(None),) * axis + (slice(0, 1) if side < 0 else slice(-1, None),)
 
 
-def faces_of(labels: NDArray[Any], values: NDArray[Any] | None) -> Faces:
+def faces_of(labels: NDArray[Any], kind: np.dtype[Any], values: NDArray[Any] | None) -> Faces:
     def face(part: tuple[slice, ...]) -> Face:
         bits = None if values is None else values[part].copy().view(f"V{values.itemsize}")
-        return Face(labels[part].copy(), bits)
+        return Face(labels[part].astype(kind), bits)
 
-    return {(i, side): face(_side(i, side)) for i in range(labels.ndim) for side in (-1, 1)}
+    faces: Faces = {}
+    for axis, length in enumerate(labels.shape):
+        faces[axis, -1] = face(_side(axis, -1))
+        faces[axis, 1] = face(_side(axis, 1)) if length > 1 else faces[axis, -1]
+    return faces
 
 
 def steps(axes: int, connectivity: int) -> Iterator[Index]:
@@ -69,19 +87,26 @@ def contacts(own: Faces, other: Faces, towards: Index, connectivity: int) -> NDA
     return np.stack([pairs >> 32, pairs & 0xFFFFFFFF]).astype(np.int64)
 
 
-def number(
-    chunks: list[Index],
-    firsts: list[NDArray[np.int64]],
-    seams: list[tuple[Index, Index, NDArray[Any]]],
-) -> tuple[dict[Index, NDArray[np.int64]], int]:
-    """For each chunk, the final numbers of its labels from 1 on; and how many there are.
+def link(
+    index: Index, own: Survey, earlier: tuple[Index, ...], others: list[Survey], connectivity: int
+) -> Linked:
+    found = {
+        at: contacts(own.faces, other.faces, tuple(map(operator.sub, at, index)), connectivity)
+        for at, other in zip(earlier, others, strict=True)
+    }
+    return Linked(index, own.firsts, found)
 
-    firsts  for each chunk, the raster position of each label's first voxel
-    seams   two chunks, and their contacts
-    """
+
+def number(linked: list[Linked]) -> tuple[dict[Index, NDArray[np.int64]], int]:
+    """For each chunk, the final numbers of its labels from 1 on; and how many there are."""
+    chunks, firsts = [own.chunk for own in linked], [own.firsts for own in linked]
     bounds = list(itertools.accumulate(map(len, firsts), initial=0))
     starts = dict(zip(chunks, bounds, strict=False))
-    edges = [pairs + np.array([[starts[a] - 1], [starts[b] - 1]]) for a, b, pairs in seams]
+    edges = [
+        pairs + np.array([[starts[own.chunk] - 1], [starts[other] - 1]])
+        for own in linked
+        for other, pairs in own.contacts.items()
+    ]
     rows, columns = np.concatenate([np.empty((2, 0), np.int64), *edges], axis=1)
     nodes = bounds[-1]
     graph = scipy.sparse.coo_array((np.ones(len(rows), bool), (rows, columns)), (nodes, nodes))

@@ -12,7 +12,8 @@ from imcl import _core
 from imcl._errors import ArgumentError
 from imcl._options import PerAxis, per_axis, xyz
 from imcl._statistics import REGION, Measure, flags_of, measure_regions, tabulate
-from imcl.dask._chunks import as_chunked, origins, rechunked, task
+from imcl.dask._chunks import as_chunked, origins, rechunked
+from imcl.dask._graph import Graph
 from imcl.dask._worker import worker_context
 
 _BRANCHES = 8
@@ -50,25 +51,29 @@ def statistics(
     labels = as_chunked("labels", labels)
     flags = flags_of(measures, values is not None)
     steps = per_axis("spacing", 1 if spacing is None else spacing, labels.ndim, float)
-    label_blocks, value_blocks = labels.to_delayed(), np.full(labels.numblocks, None)
     if values is not None:
         values = as_chunked("values", values)
         if values.shape != labels.shape:
             raise ArgumentError(f"values has the shape {values.shape}, and needs {labels.shape}")
-        value_blocks = rechunked(values, labels.chunks).to_delayed()
+        values = rechunked(values, labels.chunks)
 
     starts = origins(labels.chunks)
+    graph = Graph(labels) if values is None else Graph(labels, values)
     parts = [
-        task(_measure_block)(
-            label_blocks[i], value_blocks[i], tuple(map(operator.getitem, starts, i)), steps, flags
+        graph.add(
+            _measure_block,
+            graph.chunk(labels, i),
+            None if values is None else graph.chunk(values, i),
+            tuple(map(operator.getitem, starts, i)),
+            steps,
+            flags,
         )
         for i in np.ndindex(labels.numblocks)
     ]
     while len(parts) > 1:
         parts = [
-            task(_merge)(parts[i : i + _BRANCHES], labels.dtype.kind == "u")
+            graph.add(_merge, parts[i : i + _BRANCHES], labels.dtype.kind == "u")
             for i in range(0, len(parts), _BRANCHES)
         ]
     value_type = None if values is None else values.dtype
-    table: Delayed = task(tabulate)(parts[0], flags, labels.ndim, labels.dtype, value_type)
-    return table
+    return graph.result(graph.add(tabulate, parts[0], flags, labels.ndim, labels.dtype, value_type))
