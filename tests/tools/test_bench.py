@@ -27,7 +27,7 @@ def test_json_has_every_figure():
     done = run("cl-bench", *line.split())
     report = json.loads(done.stdout)
     assert [ceiling["rate"] > 0 for ceiling in report["ceilings"]] == [True] * 3
-    assert len(report["cases"]) == 8
+    assert len(report["cases"]) == 10
     for case in report["cases"]:
         assert case["name"] in done.stderr
         assert case["passed"]

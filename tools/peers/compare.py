@@ -6,6 +6,7 @@ Other options, such as --device, --filter and --size, go to cl-bench.
 
 import argparse
 import json
+import re
 import statistics
 import subprocess
 import sys
@@ -65,8 +66,8 @@ def median_ms(call: Callable[[], object]) -> float:
 
 
 def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
-    variant = result["name"].split("/")[-1]
-    case = Case(np.load(result["input"]), tuple(result["spacing"][::-1]), variant)
+    variant, from_host = re.subn("^(host|mapped)-?", "", result["name"].split("/")[-1])
+    case = Case(np.load(result["input"]), tuple(result["spacing"][::-1]), variant, from_host > 0)
     times = {}
     for peer in peers:
         try:

@@ -3,21 +3,22 @@
 import ctypes
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import npp
 from peer import Call, Case, Peer, finished_on_gpu
 
 
-def scipy_style(transform: Callable[..., Any], mask: Any, case: Case, **options: bool) -> Call:
+def scipy_style(transform: Callable[..., Any], mask: Any, case: Case) -> Call:
     if case.variant == "signed":
         outside = mask == 0
-        return lambda: transform(outside, **options) - transform(mask, **options)
+        return lambda: transform(outside) - transform(mask)
     if case.variant == "per-label":
         labels = range(1, int(mask.max()) + 1)
-        return lambda: sum(transform(mask == label, **options) for label in labels)
+        return lambda: sum(transform(mask == label) for label in labels)
     sampling = case.spacing if case.variant == "spacing" else None
-    return lambda: transform(mask, sampling, return_indices=case.variant == "nearest", **options)
+    return lambda: transform(mask, sampling, return_indices=case.variant == "nearest")
 
 
 def is_plain_2d(case: Case) -> bool:
@@ -35,8 +36,10 @@ def with_cupy(case: Case) -> Call | None:
 
     if case.picture.ndim == 1:
         return None
-    mask = cupy.asarray(case.picture)
-    return finished_on_gpu(scipy_style(distance_transform_edt, mask, case, float64_distances=False))
+    transform = partial(distance_transform_edt, float64_distances=False)
+    if case.is_from_host:
+        return lambda: transform(cupy.asarray(case.picture)).get()
+    return finished_on_gpu(scipy_style(transform, cupy.asarray(case.picture), case))
 
 
 def with_npp(case: Case) -> Call | None:
@@ -44,6 +47,7 @@ def with_npp(case: Case) -> Call | None:
 
     if (
         not is_plain_2d(case)
+        or case.is_from_host
         or not 64 <= min(case.picture.shape) <= max(case.picture.shape) < 2**15
     ):
         return None

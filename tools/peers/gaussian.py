@@ -35,6 +35,9 @@ def with_cupy(case: Case) -> Call:
     import cupy
     from cupyx.scipy import ndimage
 
+    if case.is_from_host:
+        image, sigma = case.picture.astype("f4"), request_of(case)[1]
+        return lambda: ndimage.gaussian_filter(cupy.asarray(image), sigma, mode="nearest").get()
     return finished_on_gpu(scipy_style(ndimage, cupy, case))
 
 

@@ -13,7 +13,8 @@ Call = Callable[[], object]
 class Case:
     picture: NDArray[Any]
     spacing: tuple[float, ...]  # in the array's order, x last
-    variant: str  # the last part of the case's name
+    variant: str  # the last part of the case's name, but for "host" or "mapped"
+    is_from_host: bool  # the input starts in host memory, and the result ends there
 
 
 @dataclass(frozen=True)
