@@ -45,7 +45,7 @@ def with_npp(case: Case) -> Call | None:
     import cupy
 
     kind, sigma = request_of(case)
-    if kind or case.picture.ndim != 2 or sigma > 16:
+    if kind or case.is_from_host or case.picture.ndim != 2 or sigma > 16:
         return None
     library, context = npp.filters(), npp.stream_context()
     image = cupy.asarray(case.picture).astype("f4")
