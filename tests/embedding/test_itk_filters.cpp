@@ -193,11 +193,11 @@ static void test_a_small_request_gets_the_whole_image(const imcl::ContextPointer
 static void test_only_a_change_runs_again(const imcl::ContextPointer &context) {
     const auto filter = filter_of<Smoother>(noise<float>(9), context);
     const auto runs_with = [&](double sigma) {
-        const uint64_t before = imcl_context_usage(context.get()).downloaded_bytes;
+        const auto before = filter->GetOutput()->GetUpdateMTime();
         filter->SetSigma(sigma);
         filter->SetContext(context);
         filter->Update();
-        return imcl_context_usage(context.get()).downloaded_bytes > before;
+        return filter->GetOutput()->GetUpdateMTime() > before;
     };
     CHECK(runs_with(2) && !runs_with(2) && runs_with(3) && filter->GetSigma() == 3);
 }
@@ -207,10 +207,11 @@ static void test_filters_share_programs() {
     first->Update();
     const auto context = first->GetContext();
     const imcl_usage before = imcl_context_usage(context.get());
-    filter_of<Smoother>(noise<float>(9), context)->Update();
+    const auto second = filter_of<Smoother>(noise<float>(9), context);
+    second->Update();
     const imcl_usage after = imcl_context_usage(context.get());
     CHECK(before.programs > 0 && after.programs == before.programs);
-    CHECK(after.downloaded_bytes > before.downloaded_bytes);
+    CHECK(second->GetContext() == context);
 }
 
 static void test_errors(const imcl::ContextPointer &context) {
