@@ -44,6 +44,8 @@ if(IMCL_BUILD_TOOLS AND TARGET test_drivers)
   target_link_options(imcl_faults INTERFACE ${wraps})
   file(GLOB sources CONFIGURE_DEPENDS faults/test_*.c)
   add_test_programs(imcl_faults ${sources})
+  # Early and alone, so that the others find its programs in the driver's cache.
+  set_tests_properties(test_failing_operations PROPERTIES COST 500)
 endif()
 
 if(IMCL_BUILD_TOOLS)

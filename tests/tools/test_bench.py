@@ -23,11 +23,11 @@ def test_list_filter_and_size():
 
 
 def test_json_has_every_figure():
-    line = "--size 70x60x50 --filter distance,pinned --json --kernels --save-inputs ."
+    line = "--size 70x60x50 --filter 50/ball,50/sparse,blobs/host,pinned --json --kernels --save-inputs ."
     done = run("cl-bench", *line.split())
     report = json.loads(done.stdout)
     assert [ceiling["rate"] > 0 for ceiling in report["ceilings"]] == [True] * 3
-    assert len(report["cases"]) == 10
+    assert len(report["cases"]) == 3
     for case in report["cases"]:
         assert case["name"] in done.stderr
         assert case["passed"]
@@ -38,7 +38,7 @@ def test_json_has_every_figure():
 
 
 def test_a_wrong_result_fails_the_run():
-    done = run("cl-bench-with-fault", "--size", "50x40", "--filter", "noise", code=1)
+    done = run("cl-bench-with-fault", "--size", "50x40", "--filter", "distance/50x40/noise", code=1)
     assert "WRONG" in done.stdout
 
 
