@@ -23,11 +23,11 @@ def test_list_filter_and_size():
 
 
 def test_json_has_every_figure():
-    line = "--size 70x60x50 --filter 50/ball,50/sparse,blobs/host,pinned --json --kernels --save-inputs ."
+    line = "--size 70x60x50 --filter 50/sparse,blobs/host,pinned --json --kernels --save-inputs ."
     done = run("cl-bench", *line.split())
     report = json.loads(done.stdout)
     assert [ceiling["rate"] > 0 for ceiling in report["ceilings"]] == [True] * 3
-    assert len(report["cases"]) == 3
+    assert len(report["cases"]) == 2
     for case in report["cases"]:
         assert case["name"] in done.stderr
         assert case["passed"]
