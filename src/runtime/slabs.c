@@ -135,6 +135,10 @@ static imcl_status plan_and_run(slab_plan *plan) {
 }
 
 static imcl_status run_in_slabs(imcl_context *context, const imcl_divisible *operation) {
+    const imcl_layout *grid = &imcl_first_operand(&operation->images)->layout;
+    if (imcl_layout_pixels(grid) > INT64_C(1) << 40)
+        return IMCL_FAIL(IMCL_ERROR_LIMIT, "%s: input is %s; in slabs, the limit is 2^40 voxels",
+                         context->operation, imcl_layout_size_text(grid).text);
     // The slabs are other views of what earlier operations of the call have staged.
     if (!context->prepare_depth)
         IMCL_TRY(imcl_staging_flush(context));

@@ -108,12 +108,13 @@ static void images_past_an_operations_limit_are_refused(void **state) {
             if (!*places[j])
                 continue;
             imcl_layout layout = *imcl_image_layout(*places[j]);
-            layout.size[0] = INT64_C(1) << 36;
+            layout.size[0] = (INT64_C(1) << 41) / layout.size[1] / layout.size[2];
             layout = imcl_layout_like(&layout, layout.type, layout.channels);
             *places[j] = huge[j] = image_around(all->context, &layout, &pixel);
         }
         const long launches = watch_launches();
         assert_int_not_equal(work.operation->run(&work), IMCL_OK);
+        assert_null(strstr(imcl_last_error(), "host memory")); // which some systems never refuse
         assert_int_equal(watch_launches(), launches);
         for (size_t j = 0; j < COUNT(places); j++)
             imcl_image_release(huge[j]);

@@ -180,9 +180,6 @@ static imcl_status sweep_twice(slab_job *job, const imcl_operands *images) {
 
 imcl_status imcl_label_in_slabs(void *labelling, const imcl_operands *images) {
     slab_job job = {labelling, .grid = &images->inputs[0]->layout};
-    if (imcl_layout_pixels(job.grid) > INT64_C(1) << 40)
-        return IMCL_FAIL(IMCL_ERROR_LIMIT, "label: input is %s; in slabs, the limit is 2^40 voxels",
-                         imcl_layout_size_text(job.grid).text);
     const imcl_status status = sweep_twice(&job, images);
     imcl_pieces_release(&job.pieces);
     return status;
