@@ -18,7 +18,7 @@ static bool check_case(imcl_context *context, const selected_case *chosen) {
     fflush(stdout);
     workload work;
     const bool has_run = workload_draw(chosen, NULL, &work) && workload_open(&work, context) &&
-                         succeeded(work.operation->run(&work)) && succeeded(imcl_finish(context));
+                         succeeded(workload_run(&work)) && succeeded(imcl_finish(context));
     const bool is_right = has_run && workload_fetch(&work) && workload_is_right(&work);
     if (has_run)
         printf("%-6s %016" PRIx64 "\n", is_right ? "ok" : "WRONG", workload_digest(&work));

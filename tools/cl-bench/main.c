@@ -1,4 +1,5 @@
 #include "blas/fit.h"
+#include "cases/sweep.h"
 #include "check.h"
 #include "common/options.h"
 #include "common/report.h"
@@ -14,11 +15,12 @@
 static const char usage[] =
     "Usage: cl-bench [OPTION]...\n"
     "Times imcl's operations on an OpenCL device, and checks each result against a reference.\n"
-    "The floor column is the time to copy a case's input and outputs, as a share of its own.\n";
+    "The floor column is the time to copy a case's input and outputs, as a share of its own.\n"
+    "The cost is a drawn case's time for each of those bytes, over that of the tuned case.\n";
 
 typedef struct request {
     const char *device, *filter, *list, *json, *check, *size_text, *cpu_shapes;
-    double most_voxels;
+    int64_t most_voxels, draws, seed;
     imcl_layout size;
     settings settings;
 } request;
@@ -36,14 +38,29 @@ static bool parse_size(const char *text, imcl_layout *grid) {
     return true;
 }
 
+// It leaves `number` alone if there is no text.
+static bool parse_count(const char *option, const char *text, int64_t most, int64_t *number) {
+    double value = 0;
+    if (!text)
+        return true;
+    if (!parse_numbers(text, ',', &value, 1) || value < 1 || value > (double)most ||
+        value != floor(value))
+        return FAIL("%s needs a whole number from 1 to %lld, not \"%s\"", option, (long long)most,
+                    text);
+    *number = (int64_t)value;
+    return true;
+}
+
 static bool parse(int argc, char **argv, request *asked) {
-    const char *kernels = NULL, *shrink = NULL;
+    const char *kernels = NULL, *shrink = NULL, *sweep = NULL, *seed = NULL;
     settings *given = &asked->settings;
     const cli_option options[] = {
         DEVICE_OPTION(&asked->device),
         {"check", 0, NULL, "time nothing; verify every operation, and print a report",
          &asked->check},
         {"cpu-shapes", 0, NULL, "check with the block sizes that a CPU gets", &asked->cpu_shapes},
+        {"sweep", 0, "N", "draw N cases that nobody tuned for, instead of the usual ones", &sweep},
+        {"seed", 0, "N", "which cases a sweep draws; by default 1", &seed},
         {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
         {"list", 0, NULL, "list the cases and stop", &asked->list},
         {"size", 0, "XxYxZ", "use this size, of 1 to 3 axes, for every case", &asked->size_text},
@@ -63,8 +80,14 @@ static bool parse(int argc, char **argv, request *asked) {
         return FAIL("--cpu-shapes needs --check");
     if (shrink && asked->size_text)
         return FAIL("--shrink does not go with --size");
-    if (shrink && !(parse_numbers(shrink, ',', &asked->most_voxels, 1) && asked->most_voxels >= 1))
-        return FAIL("--shrink needs a number of voxels such as 100000, not \"%s\"", shrink);
+    if (sweep && asked->size_text)
+        return FAIL("--sweep does not go with --size");
+    if (seed && !sweep)
+        return FAIL("--seed needs --sweep");
+    if (!parse_count("--shrink", shrink, INT64_C(1) << 40, &asked->most_voxels) ||
+        !parse_count("--sweep", sweep, MAX_DRAWS, &asked->draws) ||
+        !parse_count("--seed", seed, UINT16_MAX, &asked->seed))
+        return false;
     if (given->mri_path && access(given->mri_path, R_OK) != 0)
         return FAIL("--mri %s: %s", given->mri_path, strerror(errno));
     if (!given->mri_path)
@@ -83,10 +106,14 @@ static void show_progress(const char *name, size_t index, size_t count) {
         fprintf(stderr, "[%zu/%zu] %s%c", index + 1, count, name, is_terminal ? '\r' : '\n');
 }
 
+static bool wants_ceiling(const request *asked, size_t index) {
+    return !asked->check && !asked->draws && passes_filter(ceilings[index].name, asked->filter);
+}
+
 static bool run_ceilings(imcl_context *context, const request *asked, const printer *print,
                          double *copy_rate) {
     for (size_t i = 0, printed = 0; i < CEILING_COUNT; i++) {
-        if (i > 0 && !passes_filter(ceilings[i].name, asked->filter))
+        if (i > 0 && !wants_ceiling(asked, i))
             continue;
         if (strstr(ceilings[i].name, "sgemm") &&
             imcl_context_device(context)->max_group_size < BLAS_GROUP) {
@@ -106,6 +133,7 @@ static bool run_ceilings(imcl_context *context, const request *asked, const prin
 
 static bool run_cases(imcl_context *context, const request *asked, const selection *selected,
                       const printer *print, double copy_rate) {
+    static double seconds_per_byte[MAX_CASES];
     bool all_passed = true;
     for (size_t i = 0, printed = 0; i < selected->count; i++) {
         const selected_case *chosen = &selected->cases[i];
@@ -114,8 +142,13 @@ static bool run_cases(imcl_context *context, const request *asked, const selecti
         const bool has_run =
             measure_case(imcl_context_queue(context), chosen, &asked->settings, &measured);
         show_progress(NULL, 0, 0);
-        if (has_run)
+        if (has_run) {
+            seconds_per_byte[i] = measured.times.median / measured.moved_bytes;
+            const double tuned =
+                chosen->tuned ? seconds_per_byte[chosen->tuned - selected->cases] : 0;
+            measured.cost = tuned > 0 ? seconds_per_byte[i] / tuned : 0;
             print->result(printed++, chosen->name, &measured, copy_rate);
+        }
         all_passed = all_passed && has_run && measured.is_right;
         imcl_profile_release(measured.kernels);
     }
@@ -124,10 +157,10 @@ static bool run_cases(imcl_context *context, const request *asked, const selecti
 
 static size_t list_names(const request *asked, const selection *selected, bool prints) {
     size_t count = 0;
-    for (size_t i = asked->check ? CEILING_COUNT : 0; i < CEILING_COUNT + selected->count; i++) {
+    for (size_t i = 0; i < CEILING_COUNT + selected->count; i++) {
         const char *name =
             i < CEILING_COUNT ? ceilings[i].name : selected->cases[i - CEILING_COUNT].name;
-        if (!passes_filter(name, asked->filter))
+        if (i < CEILING_COUNT && !wants_ceiling(asked, i))
             continue;
         count++;
         if (prints)
@@ -140,9 +173,11 @@ static bool run(imcl_context *context, const request *asked) {
     static selection selected;
     const imcl_device_info *device = imcl_context_device(context);
     const wishes wanted = {asked->check != NULL, asked->size_text ? &asked->size : NULL,
-                           (int64_t)fmin(asked->most_voxels, 0x1p62), asked->filter,
-                           asked->settings.mri_path};
-    select_cases(device, &wanted, &selected);
+                           asked->most_voxels, asked->filter, asked->settings.mri_path};
+    if (asked->draws)
+        draw_cases(device, &wanted, (int)asked->draws, (unsigned)asked->seed, &selected);
+    else
+        select_cases(device, &wanted, &selected);
     if (list_names(asked, &selected, asked->list != NULL) == 0)
         return FAIL("no case matches \"%s\"; see --list", asked->filter);
     if (asked->list)
@@ -163,7 +198,7 @@ static bool run(imcl_context *context, const request *asked) {
 
 int main(int argc, char **argv) {
     program_name = "cl-bench";
-    request asked = {0};
+    request asked = {.seed = 1};
     if (!parse(argc, argv, &asked))
         return EXIT_USAGE;
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;

@@ -18,15 +18,6 @@ static bool save_input(const selected_case *chosen, const char *folder, const vo
     return file && output_write(file, picture) && outputs_commit();
 }
 
-static double moved_bytes(const workload *work) {
-    size_t bytes = work->sources[0] ? 0 : imcl_layout_bytes(&work->picture.layout);
-    for (int i = 0; i < MAX_SOURCES && work->sources[i]; i++)
-        bytes += imcl_layout_bytes(imcl_image_layout(work->sources[i]));
-    for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++)
-        bytes += imcl_layout_bytes(imcl_image_layout(work->outputs[i]));
-    return (double)bytes;
-}
-
 static bool call(void *state) {
     workload *work = state;
     return succeeded(workload_run(work));
@@ -42,7 +33,7 @@ static bool time_and_check(workload *work, bool times_kernels, measurement *meas
         (times_kernels && !succeeded(imcl_profile_take(context, &measured->kernels))))
         return false;
     measured->scratch_bytes = imcl_context_usage(context).scratch_bytes;
-    measured->moved_bytes = moved_bytes(work);
+    measured->moved_bytes = workload_bytes(work);
     measured->is_right = workload_fetch(work) && workload_is_right(work);
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct measurement {
     imcl_layout grid;
     timing times;
     double moved_bytes; // the input and the outputs, once each
+    double cost;        // its time for each of those bytes, over its tuned case's; or 0
     uint64_t scratch_bytes;
     bool is_right;
     imcl_profile *kernels; // of all the calls, or NULL; the caller releases it

@@ -36,20 +36,23 @@ static void table_ceiling(size_t index, const ceiling *kind, double rate) {
 }
 
 static void table_header(void) {
-    printf("\n%-44s %9s %6s %9s %6s %13s %8s  %s\n", "case", "median ms", "spread", "Mvoxel/s",
-           "floor", "scratch bytes", "build ms", "check");
+    printf("\n%9s %6s %9s %6s %5s %13s %8s %-5s  %s\n", "median ms", "spread", "Mvoxel/s", "floor",
+           "cost", "scratch bytes", "build ms", "check", "case");
 }
 
 static void table_result(size_t index, const char *name, const measurement *measured,
                          double copy_rate) {
     (void)index;
-    printf("%-44s %9.3f %5.1f%% %9.0f %5.1f%% %13" PRIu64 " %8.0f  %s\n", name,
+    char cost[32] = "";
+    if (measured->cost > 0)
+        snprintf(cost, sizeof cost, "%.1f", measured->cost);
+    printf("%9.3f %5.1f%% %9.0f %5.1f%% %5s %13" PRIu64 " %8.0f %-5s  %s\n",
            1e3 * measured->times.median, 100 * measured->times.spread,
-           1e-6 * voxels_per_second(measured), 100 * floor_share(measured, copy_rate),
-           measured->scratch_bytes, build_ms(measured), measured->is_right ? "ok" : "WRONG");
+           1e-6 * voxels_per_second(measured), 100 * floor_share(measured, copy_rate), cost,
+           measured->scratch_bytes, build_ms(measured), measured->is_right ? "ok" : "WRONG", name);
     const imcl_kernel_time *kernel = NULL;
     for (size_t i = 0; (kernel = kernel_at(measured, i)); i++)
-        printf("  %-42s %9.3f\n", kernel->name, kernel_ms(measured, kernel));
+        printf("%9.3f %63s%s\n", kernel_ms(measured, kernel), "", kernel->name);
 }
 
 static void table_end(void) {
@@ -95,6 +98,8 @@ static void json_result(size_t index, const char *name, const measurement *measu
     json_text("name", name);
     if (*measured->input_path)
         json_text("input", measured->input_path);
+    if (measured->cost > 0)
+        printf("\"cost\": %.3g, ", measured->cost);
     for (int axis = 0; axis < grid->axes; axis++)
         printf("%s%" PRId64, axis ? ", " : "\"size\": [", grid->size[axis]);
     for (int axis = 0; axis < grid->axes; axis++)

@@ -2,12 +2,13 @@
 #ifndef TOOLS_CL_BENCH_CASE_H
 #define TOOLS_CL_BENCH_CASE_H
 
-#include "imcl/imcl.h"
+#include "disguise.h"
 #include "pictures.h"
 
 #include <string.h>
 
 enum { MAX_SOURCES = IMCL_MAX_FRAMES, MAX_OUTPUTS = 2, GUARD_BYTES = 4096, GARBAGE = 0xA5 };
+enum { FIRST_OUTPUT = 1 + MAX_SOURCES, STAND_INS = FIRST_OUTPUT + MAX_OUTPUTS };
 
 // The error of a result before it is rounded to an integer. Two devices then differ by at most 1.
 #define MOST_LEVELS 0.49
@@ -27,6 +28,9 @@ typedef struct workload {
     // Each output between its guards, and the host's copy of that.
     imcl_image *guarded[MAX_OUTPUTS];
     uint8_t *guarded_bytes[MAX_OUTPUTS];
+    // What the operation is given instead, in a disguise: the input, the sources, the outputs.
+    disguise worn;
+    imcl_image *stand_ins[STAND_INS];
 
     imcl_table *table;
     float *table_values;

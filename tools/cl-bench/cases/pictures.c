@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024, BOX = 45 };
+enum { SIGMA = 6, RADIUS = 4 * SIGMA, BLOCK = 1024, BOX = 45, RINGS_APART = 37 };
 
 const char *picture_name(picture_kind kind) {
-    static const char *const names[] = {"blobs",  "noise", "sparse",  "ball", "classes",
-                                        "spiral", "comb",  "checker", "dot",  "full",
-                                        "empty",  "mri",   "scene"};
+    static const char *const names[] = {"blobs", "noise",   "sparse", "ball", "classes", "spiral",
+                                        "comb",  "checker", "dot",    "hole", "plane",   "rings",
+                                        "full",  "empty",   "mri",    "scene"};
     return names[kind];
 }
 
@@ -94,6 +94,13 @@ static bool is_in_ball(const imcl_layout *grid, const int64_t at[3]) {
     return square < 0.48 * 0.48;
 }
 
+static bool is_on_ring(const imcl_layout *grid, const int64_t at[3]) {
+    double square = 0;
+    for (int axis = 0; axis < grid->axes; axis++)
+        square += pow((double)at[axis] - (double)grid->size[axis] / 2, 2);
+    return (int64_t)sqrt(square) % RINGS_APART == RINGS_APART - 1;
+}
+
 static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t index,
                         uint8_t in_blob) {
     int64_t at[3];
@@ -115,6 +122,12 @@ static uint8_t voxel_of(picture_kind kind, const imcl_layout *grid, int64_t inde
         return is_on_checker(at);
     case PICTURE_DOT:
         return index == imcl_layout_pixels(grid) / 3;
+    case PICTURE_HOLE:
+        return index != imcl_layout_pixels(grid) / 3;
+    case PICTURE_PLANE:
+        return at[0] + at[1] + at[2] != (grid->size[0] + grid->size[1] + grid->size[2]) / 2 - 1;
+    case PICTURE_RINGS:
+        return !is_on_ring(grid, at);
     default:
         return kind == PICTURE_FULL;
     }

@@ -13,7 +13,10 @@ typedef enum picture_kind {
     PICTURE_SPIRAL,
     PICTURE_COMB,
     PICTURE_CHECKER,
-    PICTURE_DOT, // one voxel
+    PICTURE_DOT,   // one voxel
+    PICTURE_HOLE,  // all but one voxel
+    PICTURE_PLANE, // all but a diagonal plane
+    PICTURE_RINGS, // all but thin rings or shells about the centre
     PICTURE_FULL,
     PICTURE_EMPTY,
     PICTURE_MRI,   // a scan from a file, cut at zero

@@ -29,28 +29,36 @@ bool passes_filter(const char *name, const char *filter) {
     }
 }
 
-static bool fits(const imcl_device_info *device, int64_t voxels) {
-    const uint64_t bytes = (uint64_t)voxels * MAX_BYTES_PER_VOXEL;
-    return bytes <= device->memory_bytes && bytes / 2 <= device->max_buffer_bytes;
+static int64_t voxels_that_fit(const imcl_device_info *device) {
+    const uint64_t bytes = device->max_buffer_bytes < device->memory_bytes / 2
+                               ? 2 * device->max_buffer_bytes
+                               : device->memory_bytes;
+    return (int64_t)(bytes / MAX_BYTES_PER_VOXEL);
 }
 
-static imcl_layout fitted_grid(const bench_case *spec, const imcl_device_info *device,
-                               int64_t most) {
+int64_t most_voxels(const imcl_device_info *device, const wishes *wanted) {
+    int64_t most = wanted->most_voxels;
+    if (!most)
+        most = device->kind == IMCL_DEVICE_DISCRETE_GPU ? INT64_MAX : SMALL_DEVICE_VOXELS;
+    return most < voxels_that_fit(device) ? most : voxels_that_fit(device);
+}
+
+selected_case fitted_case(const operation *own, const bench_case *spec,
+                          const imcl_device_info *device, const wishes *wanted) {
     imcl_layout grid = imcl_layout_1d(IMCL_U8, 1);
     for (int axis = 0; axis < 3 && spec->size[axis]; axis++) {
         grid.axes = axis + 1;
         grid.size[axis] = spec->size[axis];
     }
-    if (!most)
-        most = device->kind == IMCL_DEVICE_DISCRETE_GPU ? INT64_MAX : SMALL_DEVICE_VOXELS;
     while (spec->picture != PICTURE_MRI && imcl_layout_pixels(&grid) > 1 &&
-           (imcl_layout_pixels(&grid) > most || !fits(device, imcl_layout_pixels(&grid))))
+           imcl_layout_pixels(&grid) > most_voxels(device, wanted))
         for (int axis = 0; axis < grid.axes; axis++)
             grid.size[axis] = (grid.size[axis] + 1) / 2;
-    return imcl_layout_like(&grid, IMCL_U8, 1);
+    return (selected_case){
+        .operation = own, .spec = spec, .grid = imcl_layout_like(&grid, IMCL_U8, 1)};
 }
 
-static void name_case(selected_case *each) {
+void name_case(selected_case *each) {
     char size[72] = "";
     size_t used = 0;
     for (int axis = 0; each->spec->picture != PICTURE_MRI && axis < each->grid.axes; axis++)
@@ -59,24 +67,28 @@ static void name_case(selected_case *each) {
     snprintf(each->name, sizeof each->name, "%s%s/%s%s%s", each->operation->name, size,
              picture_name(each->spec->picture), *each->spec->variant ? "/" : "",
              each->spec->variant);
+    disguise_name(&each->worn, each->name, sizeof each->name);
 }
 
-static bool is_new(const selection *selected, const char *name) {
+const selected_case *add_case(selection *selected, const selected_case *each) {
     for (size_t i = 0; i < selected->count; i++)
-        if (!strcmp(selected->cases[i].name, name))
-            return false;
-    return selected->count < MAX_CASES;
+        if (!strcmp(selected->cases[i].name, each->name))
+            return &selected->cases[i];
+    selected->cases[selected->count] = *each;
+    return &selected->cases[selected->count++];
 }
 
-static bool can_run(const selected_case *each, const imcl_device_info *device,
-                    const char *mri_path) {
-    if (has_word(each->spec, "f64"))
+bool name_if_wanted(selected_case *each, const imcl_device_info *device, const wishes *wanted) {
+    name_case(each);
+    if (!passes_filter(each->name, wanted->filter))
+        return false;
+    if (strstr(each->name, "f64"))
         return device->has_fp64;
     if (each->spec->picture != PICTURE_MRI)
         return true;
-    if (access(mri_path, R_OK) != 0)
-        return FAIL("skipping %s: %s is absent; see --mri", each->name, mri_path);
-    return fits(device, imcl_layout_pixels(&each->grid)) ||
+    if (access(wanted->mri_path, R_OK) != 0)
+        return FAIL("skipping %s: %s is absent; see --mri", each->name, wanted->mri_path);
+    return imcl_layout_pixels(&each->grid) <= voxels_that_fit(device) ||
            FAIL("skipping %s: it is too large for the device", each->name);
 }
 
@@ -89,12 +101,11 @@ void select_cases(const imcl_device_info *device, const wishes *wanted, selectio
             if (size && (spec->picture == PICTURE_MRI ||
                          (operations[i]->suits && !operations[i]->suits(spec, size->axes))))
                 continue;
-            selected_case each = {"", operations[i], spec,
-                                  size ? *size : fitted_grid(spec, device, wanted->most_voxels)};
-            name_case(&each);
-            if (passes_filter(each.name, wanted->filter) && is_new(selected, each.name) &&
-                can_run(&each, device, wanted->mri_path))
-                selected->cases[selected->count++] = each;
+            selected_case each = fitted_case(operations[i], spec, device, wanted);
+            if (size)
+                each.grid = *size;
+            if (name_if_wanted(&each, device, wanted))
+                add_case(selected, &each);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 bool workload_draw(const selected_case *chosen, const char *mri_path, workload *work) {
     const operation *own = chosen->operation;
-    *work = (workload){.operation = own, .spec = chosen->spec};
+    *work = (workload){.operation = own, .spec = chosen->spec, .worn = chosen->worn};
     work->is_on_host = has_word(chosen->spec, "host") || has_word(chosen->spec, "slabs");
     if (own->make_input
             ? !own->make_input(chosen->spec, &chosen->grid, &work->picture)
@@ -21,6 +21,49 @@ void workload_release(workload *work) {
     volume_release(&work->picture);
 }
 
+// The place of the image that a stand-in replaces.
+static imcl_image **role_of(workload *work, int index) {
+    if (index >= FIRST_OUTPUT)
+        return &work->outputs[index - FIRST_OUTPUT];
+    return index ? &work->sources[index - 1] : &work->input;
+}
+
+static bool is_operand(workload *work, int index) {
+    return *role_of(work, index) && (index || !work->sources[0]);
+}
+
+static bool create_stand_ins(workload *work) {
+    for (int i = 0; i < STAND_INS; i++) {
+        const view_kind view = i < FIRST_OUTPUT ? work->worn.inputs : work->worn.outputs;
+        const bool has_type = work->worn.has_type && i < 2;
+        if (!is_operand(work, i) || !(view || has_type))
+            continue;
+        imcl_image *packed = *role_of(work, i);
+        const imcl_type type = has_type ? work->worn.type : imcl_image_layout(packed)->type;
+        if (!succeeded(disguise_image(packed, type, view, &work->stand_ins[i])))
+            return false;
+    }
+    return true;
+}
+
+static void swap_stand_ins(workload *work) {
+    for (int i = 0; i < STAND_INS; i++) {
+        imcl_image *stand_in = work->stand_ins[i];
+        if (stand_in) {
+            work->stand_ins[i] = *role_of(work, i);
+            *role_of(work, i) = stand_in;
+        }
+    }
+}
+
+double workload_bytes(workload *work) {
+    double bytes = 0;
+    for (int i = 0; i < STAND_INS; i++)
+        if (is_operand(work, i))
+            bytes += bytes_to_reach(work->stand_ins[i] ? work->stand_ins[i] : *role_of(work, i));
+    return bytes;
+}
+
 static bool create_images(workload *work, imcl_context *context) {
     const volume *picture = &work->picture;
     const bool has_input =
@@ -28,7 +71,7 @@ static bool create_images(workload *work, imcl_context *context) {
                                                           picture->pixels, &work->input))
                          : succeeded(imcl_image_create(context, &picture->layout, &work->input)) &&
                                succeeded(imcl_image_write(work->input, picture->pixels));
-    return has_input && succeeded(work->operation->create_images(work));
+    return has_input && succeeded(work->operation->create_images(work)) && create_stand_ins(work);
 }
 
 bool workload_open(workload *work, imcl_context *context) {
@@ -52,16 +95,24 @@ static imcl_status touch(imcl_image *image, imcl_access access) {
     return status == IMCL_OK ? imcl_image_unmap(image) : status;
 }
 
-imcl_status workload_run(workload *work) {
-    if (!has_word(work->spec, "mapped"))
-        return work->operation->run(work);
+static imcl_status run_mapped(workload *work) {
     imcl_status status = touch(work->sources[0] ? work->sources[0] : work->input, IMCL_WRITE);
     if (status == IMCL_OK)
         status = work->operation->run(work);
     return status == IMCL_OK ? touch(work->outputs[0], IMCL_READ) : status;
 }
 
+imcl_status workload_run(workload *work) {
+    swap_stand_ins(work);
+    const imcl_status status =
+        has_word(work->spec, "mapped") ? run_mapped(work) : work->operation->run(work);
+    swap_stand_ins(work);
+    return status;
+}
+
 void workload_close(workload *work) {
+    for (int i = 0; i < STAND_INS; i++)
+        imcl_image_release(work->stand_ins[i]);
     for (int i = 0; i < MAX_OUTPUTS; i++) {
         imcl_image_release(work->outputs[i]);
         imcl_image_release(work->guarded[i]);
@@ -80,7 +131,8 @@ void workload_close(workload *work) {
     *work = (workload){.operation = work->operation,
                        .spec = work->spec,
                        .picture = work->picture,
-                       .is_on_host = work->is_on_host};
+                       .is_on_host = work->is_on_host,
+                       .worn = work->worn};
 }
 
 static size_t bytes_of(const imcl_image *image) {
@@ -91,6 +143,9 @@ bool workload_fetch(workload *work) {
     for (int i = 0; i < MAX_OUTPUTS && work->outputs[i]; i++) {
         uint8_t *before = work->guarded_bytes[i];
         const uint8_t *after = before + GUARD_BYTES + bytes_of(work->outputs[i]);
+        imcl_image *stand_in = work->stand_ins[FIRST_OUTPUT + i];
+        if (stand_in && !succeeded(imcl_convert(stand_in, work->outputs[i])))
+            return false;
         if (!work->is_on_host && !succeeded(imcl_image_read(work->guarded[i], before)))
             return false;
         for (size_t j = 0; j < GUARD_BYTES; j++)
