@@ -1,33 +1,30 @@
-// Where an item's samples lie, and moving them to and from its registers.
+// Where an item's samples lie.
 //
 // Lines run along axis ALONG. They are numbered along FAST, then MIDDLE, then SLOW, where 3 is the
 // channels. A line is cut into blocks, one for each team, and those into chunks of CHUNK samples.
-// On a CPU an item is a team of its own, and works on SIMD blocks at once.
+// On a CPU an item is a team of its own, and works on SIMD blocks at once. Its chunks are in
+// memory, so CHUNK is only their greatest length.
 #ifndef IMCL_GAUSSIAN_LINES_CL
 #define IMCL_GAUSSIAN_LINES_CL
 
 #include "imcl/common/place.cl"
 #include "imcl/gaussian/team.cl"
 
-#define BLOCK (CHUNK * CHUNKS)
 // Where a line's samples are adjacent in memory, a team moves them in turns, and sorts them out in
 // local memory.
 #define IS_STAGED (IS_ALONG && CHUNKS > 1)
 #define SAMPLE_STEP (IS_STAGED ? CHUNKS : 1)
-// The stage has each item's chunk. A gap after it spreads the chunks over the banks.
-#define STAGE_EACH (CHUNK * SIMD + 1)
 
 #define FOR_LANES(lane) for (int lane = 0; lane < SIMD; lane++)
-#if SIMD == 1
-#define FOR_SAMPLES(i) _Pragma("unroll") for (int i = 0; i < CHUNK; i++)
-#else
-#define FOR_SAMPLES(i) _Pragma("unroll 4") for (int i = 0; i < CHUNK; i++)
-#endif
 
 // imcl_gaussian_cut in src/ops/gaussian/plan.h.
 typedef struct {
-    uint lines, length, blocks;
+    uint lines, length, blocks, chunk;
 } line_cut;
+
+IMCL_INLINE int chunk_of(line_cut cut) {
+    return SIMD == 1 ? CHUNK : cut.chunk;
+}
 
 typedef struct {
     uint line, block;
@@ -56,10 +53,10 @@ IMCL_INLINE task find_task(const imcl_image *image, line_cut cut, uint group, in
     const uint line = (IS_ALONG ? index / cut.blocks : index % tiles) * LINES + own_team();
     task found = {min(line, cut.lines - 1), block};
     found.place = place_in(found.line, size_along(image, FAST), size_along(image, MIDDLE));
-    found.first = block * BLOCK + first_in_block();
+    found.first = block * chunk_of(cut) * CHUNKS + first_in_block();
     found.is_real = line < cut.lines && index == wanted;
     const uint left = sub_sat(cut.length + SAMPLE_STEP - 1, found.first) / SAMPLE_STEP;
-    found.count = found.is_real ? min(left, (uint)CHUNK) : 0;
+    found.count = found.is_real ? min(left, (uint)chunk_of(cut)) : 0;
     return found;
 }
 
@@ -69,15 +66,6 @@ IMCL_INLINE global uchar *sample_at(const imcl_image *image, const task *own, ui
            index * image->stride[ALONG];
 }
 
-// Whether the lanes' samples are neighbours in memory, and can be moved as vectors.
-IMCL_INLINE bool are_adjacent(const imcl_image *image, const task tasks[SIMD], int bytes) {
-    bool adjacent = SIMD > 1 && !IS_ALONG;
-    for (int lane = 1; adjacent && lane < SIMD; lane++)
-        adjacent = tasks[lane].is_real && tasks[lane].block == tasks[0].block &&
-                   sample_at(image, &tasks[lane], 0) == sample_at(image, tasks, 0) + lane * bytes;
-    return adjacent;
-}
-
 // The bytes from one sample that an item moves to its next.
 IMCL_INLINE STEP step_in(const imcl_image *image, int bytes) {
     return SAMPLE_STEP * (IS_DENSE ? bytes : (STEP)image->stride[ALONG]);
@@ -85,37 +73,12 @@ IMCL_INLINE STEP step_in(const imcl_image *image, int bytes) {
 
 #define NTH(type, first, step, i) ((global type *)((first) + (long)(step) * (i)))
 
-// Past the line's end the samples are `ends`.
-#define DEFINE_SAMPLE_READER(name, type)                                                           \
-    IMCL_INLINE void name(const imcl_image *image, const task tasks[SIMD], const float *ends,      \
-                          float *samples) {                                                        \
-        const STEP step = step_in(image, sizeof(type));                                            \
-        if (are_adjacent(image, tasks, sizeof(type))) {                                            \
-            global uchar *first = sample_at(image, tasks, tasks[0].first);                         \
-            for (int i = 0; i < CHUNK; i++)                                                        \
-                WIDE_STORE(i < tasks[0].count                                                      \
-                               ? WIDE(convert_float)(WIDE_LOAD(NTH(type, first, step, i)))         \
-                               : WIDE_LOAD(ends),                                                  \
-                           samples + i * SIMD);                                                    \
-            return;                                                                                \
-        }                                                                                          \
-        FOR_LANES (lane) {                                                                         \
-            global uchar *first = sample_at(image, &tasks[lane], tasks[lane].first);               \
-            if (tasks[lane].count == CHUNK) {                                                      \
-                FOR_SAMPLES (i) {                                                                  \
-                    samples[i * SIMD + lane] = *NTH(type, first, step, i);                         \
-                }                                                                                  \
-                continue;                                                                          \
-            }                                                                                      \
-            FOR_SAMPLES (i) {                                                                      \
-                samples[i * SIMD + lane] =                                                         \
-                    i < tasks[lane].count ? *NTH(type, first, step, i) : ends[lane];               \
-            }                                                                                      \
-        }                                                                                          \
-    }
+// The stage has each item's chunk. A gap after it spreads the chunks over the banks.
+#define STAGE_EACH (CHUNK + 1)
 
-DEFINE_SAMPLE_READER(read_input, INPUT)
-DEFINE_SAMPLE_READER(read_floats, float)
+IMCL_INLINE local real *own_stage(local real *stage) {
+    return stage + get_local_id(0) * STAGE_EACH;
+}
 
 // NaN needs no care here: it is an error.
 #if OUTPUT_IS_FLOAT
@@ -123,52 +86,5 @@ DEFINE_SAMPLE_READER(read_floats, float)
 #else
 #define STORED(type) IMCL_JOIN(IMCL_JOIN(convert_, type), _sat_rte)
 #endif
-
-IMCL_INLINE void write_output(const imcl_image *image, const task tasks[SIMD],
-                              const float *samples) {
-    const STEP step = step_in(image, sizeof(OUTPUT));
-    if (are_adjacent(image, tasks, sizeof(OUTPUT))) {
-        global uchar *first = sample_at(image, tasks, tasks[0].first);
-        for (int i = 0; i < tasks[0].count; i++)
-            WIDE_STORE(STORED(WIDE(OUTPUT))(WIDE_LOAD(samples + i * SIMD)),
-                       NTH(OUTPUT, first, step, i));
-        return;
-    }
-    FOR_LANES (lane) {
-        global uchar *first = sample_at(image, &tasks[lane], tasks[lane].first);
-        const int count = tasks[lane].count;
-        if (count == CHUNK) {
-            FOR_SAMPLES (i) {
-                *NTH(OUTPUT, first, step, i) = STORED(OUTPUT)(samples[i * SIMD + lane]);
-            }
-            continue;
-        }
-        FOR_SAMPLES (i) {
-            if (i < count)
-                *NTH(OUTPUT, first, step, i) = STORED(OUTPUT)(samples[i * SIMD + lane]);
-        }
-    }
-}
-
-IMCL_INLINE local float *own_stage(local float *stage) {
-    return stage + get_local_id(0) * STAGE_EACH;
-}
-
-// Turns the samples that an item moves into those of its chunk or, with `is_back`, the reverse.
-IMCL_INLINE void sort_out(local float *stage, float *samples, bool is_back) {
-#if IS_STAGED
-    local float *own = own_stage(stage), *team = stage + own_team() * CHUNKS * STAGE_EACH;
-// The gaps are counted in two parts, so that the compiler folds the first.
-#define GAPS(i) ((i)*CHUNKS / CHUNK + (own_chunk() + (i)*CHUNKS % CHUNK) / CHUNK)
-#define MOVED(i) team[own_chunk() + (i)*CHUNKS + GAPS(i)]
-    FOR_SAMPLES (i) {
-        *(is_back ? &own[i] : &MOVED(i)) = samples[i];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_SAMPLES (i) {
-        samples[i] = is_back ? MOVED(i) : own[i];
-    }
-#endif
-}
 
 #endif

@@ -8,7 +8,14 @@
 // each block adds to them, and joints.cl carries that along the line.
 #include "imcl/common/loops.cl"
 #include "imcl/common/mailbox.cl"
-#include "imcl/gaussian/lines.cl"
+#if SIMD == 1
+#include "imcl/gaussian/move_one.cl"
+#else
+#include "imcl/gaussian/move_wide.cl"
+#endif
+
+DEFINE_SAMPLE_READER(read_input, INPUT)
+DEFINE_SAMPLE_READER(read_floats, float)
 
 // What happens to `partial`, the image of the terms so far: imcl_gaussian_join in pass.h.
 enum { JOIN_NONE, JOIN_ADD, JOIN_HYPOT };
@@ -35,29 +42,31 @@ IMCL_INLINE float input_at(const imcl_image *image, const task *own, uint index)
 }
 
 // Leaves the item's chunk in `samples`, less the references and shrunk so that no state overflows.
-// It returns the states that enter the block if its neighbours are at rest.
-IMCL_INLINE states load_chunk(local float *stage, const imcl_image *image, line_cut cut,
+// Only those within `near` of its ends are needed. It returns the states that enter the block if
+// its neighbours are at rest.
+IMCL_INLINE states load_chunk(local real *stage, const imcl_image *image, line_cut cut,
                               const task tasks[SIMD], const filter *by, const float *references,
-                              float *samples) {
+                              int near, real *samples) {
+    const int chunk = chunk_of(cut);
     float ends[SIMD];
     FOR_LANES (lane) {
         const bool is_last = tasks[lane].block == cut.blocks - 1;
         ends[lane] = is_last ? input_at(image, &tasks[lane], cut.length - 1) : references[lane];
     }
-    read_input(image, tasks, ends, samples);
+    read_input(image, tasks, ends, chunk, near, samples);
     sort_out(stage, samples, false);
     const real offset = -by->shrink * WIDE_LOAD(references);
-    FOR_SAMPLES (i) {
-        WIDE_STORE(by->shrink * WIDE_LOAD(samples + i * SIMD) + offset, samples + i * SIMD);
+    FOR_ENDS (i, chunk, near) {
+        samples[i] = by->shrink * samples[i] + offset;
     }
     return (states){settled(0), settled(by->shrink * WIDE_LOAD(ends) + offset)};
 }
 
-IMCL_INLINE states run_from_rest(const filter *by, const float *samples) {
+IMCL_INLINE states run_from_rest(const filter *by, int chunk, int near, const real *samples) {
     states now = {0};
-    FOR_SAMPLES (i) {
-        take_sample(&now.forward, by, WIDE_LOAD(samples + i * SIMD));
-        take_sample(&now.backward, by, WIDE_LOAD(samples + (CHUNK - 1 - i) * SIMD));
+    FOR_LAST (i, chunk, near) {
+        take_sample(&now.forward, by, samples[i]);
+        take_sample(&now.backward, by, samples[chunk - 1 - i]);
     }
     return now;
 }
@@ -65,21 +74,24 @@ IMCL_INLINE states run_from_rest(const filter *by, const float *samples) {
 ROOMY kernel LANES_HINT void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter by, ladder leaps,
                                         global float4 *joints, global float *line_references,
                                         uint reach) {
-    local float stage[IS_STAGED ? GROUP * STAGE_EACH : 1];
+    local real stage[IS_STAGED ? GROUP * STAGE_EACH : 1];
     local float4 space[CARRY_SPACE];
     const imcl_image image = IMCL_OPEN(input);
     task tasks[SIMD];
-    float references[SIMD], samples[CHUNK * SIMD];
+    float references[SIMD];
+    real samples[CHUNK];
     FOR_LANES (lane) {
         // Backwards, since the cache has the end of the pass before, and will have our start.
         tasks[lane] = find_task(&image, cut, get_num_groups(0) - 1 - get_group_id(0), lane);
         references[lane] = input_at(&image, &tasks[lane], 0);
         // The middle of a block has no effect on its joints.
-        if (!IS_STAGED && first_in_block() >= reach && first_in_block() + CHUNK + reach <= BLOCK)
+        if (!IS_STAGED && CHUNKS > 1 && first_in_block() >= reach &&
+            first_in_block() + CHUNK + reach <= CHUNK * CHUNKS)
             tasks[lane].count = 0;
     }
-    const states outside = load_chunk(stage, &image, cut, tasks, &by, references, samples);
-    const states alone = run_from_rest(&by, samples);
+    const int chunk = chunk_of(cut), near = min(reach + 3 & ~3u, (uint)chunk);
+    const states outside = load_chunk(stage, &image, cut, tasks, &by, references, near, samples);
+    const states alone = run_from_rest(&by, chunk, near, samples);
     const states entering = carry_in_team(space, &leaps, alone, outside);
     const state forward = leap_over(&leaps.rungs[0], entering.forward, alone.forward);
     const state backward = leap_over(&leaps.rungs[0], entering.backward, alone.backward);
@@ -98,29 +110,32 @@ ROOMY kernel LANES_HINT void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter 
 // Replaces the samples by the results. It returns false if they are not all finite. The second
 // sweep reads the copy in `kept`: twice the registers would halve the groups that a GPU runs at
 // once.
-IMCL_INLINE bool run_from(states now, const filter *by, real reference, local const float *kept,
-                          float *samples) {
-    FOR_SAMPLES (i) {
-        float *own = samples + (CHUNK - 1 - i) * SIMD;
-        const real sample = WIDE_LOAD(own);
-        WIDE_STORE(add_tail(by->of_sample * sample, &now.backward, by, true), own);
+IMCL_INLINE bool run_from(states now, const filter *by, real reference, const forecast coming[2],
+                          local const real *kept, int chunk, real *samples) {
+    FOR_SAMPLES (i, chunk) {
+        FETCH_AHEAD(coming[0], i);
+        const real sample = samples[chunk - 1 - i];
+        samples[chunk - 1 - i] = add_tail(by->of_sample * sample, &now.backward, by, true);
         take_sample(&now.backward, by, sample);
     }
-    FOR_SAMPLES (i) {
-        const real sample = WIDE_LOAD(kept + i * SIMD);
-        const real sum = add_tail(WIDE_LOAD(samples + i * SIMD), &now.forward, by, false);
-        WIDE_STORE(fma(sum, (real)by->grow, by->of_reference * reference), samples + i * SIMD);
+    FOR_SAMPLES (i, chunk) {
+        FETCH_AHEAD(coming[1], i);
+        const real sample = kept[i];
+        const real sum = add_tail(samples[i], &now.forward, by, false);
+        samples[i] = fma(sum, (real)by->grow, by->of_reference * reference);
         take_sample(&now.forward, by, sample);
     }
     return WIDE_ALL(isfinite(now.forward.mean[0]));
 }
 
-IMCL_INLINE void join_partial(const imcl_image *partial, const task tasks[SIMD], float *samples) {
-    float terms[CHUNK * SIMD], zeros[SIMD] = {0};
-    read_floats(partial, tasks, zeros, terms);
-    FOR_SAMPLES (i) {
-        const real own = WIDE_LOAD(samples + i * SIMD), other = WIDE_LOAD(terms + i * SIMD);
-        WIDE_STORE(JOIN == JOIN_ADD ? own + other : hypot(own, other), samples + i * SIMD);
+IMCL_INLINE void join_partial(const imcl_image *partial, const task tasks[SIMD], int chunk,
+                              real *samples) {
+    const float zeros[SIMD] = {0};
+    real terms[CHUNK];
+    read_floats(partial, tasks, zeros, chunk, chunk, terms);
+    FOR_SAMPLES (i, chunk) {
+        const real own = samples[i], other = terms[i];
+        samples[i] = JOIN == JOIN_ADD ? own + other : hypot(own, other);
     }
 }
 
@@ -128,19 +143,21 @@ ROOMY kernel LANES_HINT void filter_blocks(IMCL_IMAGE(input), line_cut cut, filt
                                            global const float4 *joints,
                                            global const float *line_references, IMCL_IMAGE(partial),
                                            IMCL_IMAGE(output), global uint *mailbox) {
-    local float stage[GROUP * STAGE_EACH];
+    local real stage[GROUP * STAGE_EACH];
     local float4 space[CARRY_SPACE];
     const imcl_image image = IMCL_OPEN(input), terms = IMCL_OPEN(partial), to = IMCL_OPEN(output);
     task tasks[SIMD];
-    float references[SIMD], samples[CHUNK * SIMD];
+    float references[SIMD];
+    real samples[CHUNK];
     FOR_LANES (lane) {
         tasks[lane] = find_task(&image, cut, get_group_id(0), lane);
         references[lane] =
             joints ? line_references[tasks[lane].line] : input_at(&image, &tasks[lane], 0);
     }
-    states outside = load_chunk(stage, &image, cut, tasks, &by, references, samples);
-    FOR_SAMPLES (i) {
-        WIDE_STORE(WIDE_LOAD(samples + i * SIMD), own_stage(stage) + i * SIMD);
+    const int chunk = chunk_of(cut);
+    states outside = load_chunk(stage, &image, cut, tasks, &by, references, chunk, samples);
+    FOR_SAMPLES (i, chunk) {
+        own_stage(stage)[i] = samples[i];
     }
     FOR_LANES (lane) {
         const task *own = &tasks[lane];
@@ -150,16 +167,20 @@ ROOMY kernel LANES_HINT void filter_blocks(IMCL_IMAGE(input), line_cut cut, filt
             set_lane(&outside.backward, lane, joints[joint_at(cut, own, true, own->block)]);
     }
     const states entering =
-        CHUNKS > 1 ? carry_in_team(space, &leaps, run_from_rest(&by, samples), outside) : outside;
-    if (!run_from(entering, &by, WIDE_LOAD(references), own_stage(stage), samples) && mailbox &&
-        own_chunk() == CHUNKS - 1)
+        CHUNKS > 1
+            ? carry_in_team(space, &leaps, run_from_rest(&by, chunk, chunk, samples), outside)
+            : outside;
+    const forecast coming[2] = {FORECAST(&to, tasks, chunk, OUTPUT, 0),
+                                FORECAST(&image, tasks, chunk, INPUT, 1)};
+    if (!run_from(entering, &by, WIDE_LOAD(references), coming, own_stage(stage), chunk, samples) &&
+        mailbox && own_chunk() == CHUNKS - 1)
         mailbox[MAIL_FAULT] = 1;
     sort_out(stage, samples, true);
     if (JOIN != JOIN_NONE)
-        join_partial(&terms, tasks, samples);
+        join_partial(&terms, tasks, chunk, samples);
     if (IS_MAGNITUDE)
-        FOR_SAMPLES (i) {
-            WIDE_STORE(fabs(WIDE_LOAD(samples + i * SIMD)), samples + i * SIMD);
+        FOR_SAMPLES (i, chunk) {
+            samples[i] = fabs(samples[i]);
         }
-    write_output(&to, tasks, samples);
+    write_output(&to, tasks, chunk, samples);
 }

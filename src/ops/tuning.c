@@ -63,8 +63,8 @@ static const imcl_tuning tunings[] = {
                          .patch_blocks = 4096,
                          .cache_slots = 128,
                          .cache_bytes = 32768,
-                         .usual_chunk = 64,
-                         .longest_chunk = 64,
+                         .usual_chunk = 256,
+                         .longest_chunk = 512,
                          .fewest_lines = 1,
                          .most_lines = 1,
                          .block_group = 1,
@@ -91,6 +91,8 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
     tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
     tuning.block_group = imcl_halve_to_fit(tuning.block_group, 1, context->group_limit);
+    if (shapes == IMCL_SHAPES_CPU && context->device.kind != IMCL_DEVICE_CPU)
+        tuning.usual_chunk = tuning.longest_chunk = 64; // a GPU has little private memory
     if (context->least_lanes)
         tuning.longest_chunk = tuning.usual_chunk; // more would spill
     // A device that allows only small buffers has a small cache too.

@@ -33,7 +33,7 @@ static void define_steps(imcl_defines *defines, const imcl_gaussian_pass *pass, 
 static imcl_defines pass_defines(const imcl_gaussian_pass *pass, const imcl_gaussian_plan *plan) {
     imcl_defines defines = team_defines(&plan->teams, plan->simd, plan->is_along);
     define_steps(&defines, pass, plan->teams.chunks);
-    imcl_define(&defines, "CHUNK", plan->chunk);
+    imcl_define(&defines, "CHUNK", plan->room);
     imcl_define(&defines, "ALONG", pass->axis);
     imcl_define(&defines, "FAST", plan->line_axes[0]);
     imcl_define(&defines, "MIDDLE", plan->line_axes[1]);
@@ -55,7 +55,8 @@ static imcl_status launch_teams(imcl_context *context, const imcl_kernel *kernel
 
 static imcl_status carry_joints(imcl_context *context, const imcl_gaussian_plan *plan,
                                 const imcl_filter_design *design, cl_mem joints) {
-    const int64_t block = (int64_t)plan->chunk * plan->teams.chunks, count = plan->cut.blocks - 1;
+    const int64_t block = (int64_t)plan->cut.chunk * plan->teams.chunks,
+                  count = plan->cut.blocks - 1;
     // A state that dies out within a block has nothing to carry.
     if (count == 1 || (design->reach < (double)block && !context->prepare_depth))
         return IMCL_OK;
@@ -81,7 +82,7 @@ static imcl_status launch(imcl_context *context, const imcl_gaussian_setup *setu
     const imcl_gaussian_plan plan = imcl_gaussian_make_plan(pass->input, pass->axis);
     const imcl_filter_design design =
         imcl_design_filter(&setup->grid, pass->axis, pass->order, &setup->params);
-    const imcl_ladder ladder = imcl_make_ladder(&design, plan.chunk);
+    const imcl_ladder ladder = imcl_make_ladder(&design, plan.cut.chunk);
     const size_t lines = plan.cut.lines, joint_count = plan.cut.blocks - 1;
     cl_mem joints = NULL, references = NULL;
     if (joint_count) {
@@ -98,7 +99,7 @@ static imcl_status launch(imcl_context *context, const imcl_gaussian_setup *setu
                                       imcl_arg_bytes(&ladder, sizeof ladder),
                                       imcl_arg_buffer(joints),
                                       imcl_arg_buffer(references),
-                                      imcl_arg_u32((uint32_t)fmin(design.reach, INT32_MAX))};
+                                      imcl_arg_u32((uint32_t)fmin(ceil(design.reach), INT32_MAX))};
     if (joint_count) {
         IMCL_TRY(launch_teams(context, &kernel, &plan.teams, args, SHARED_ARGS + 1));
         IMCL_TRY(carry_joints(context, &plan, &design, joints));

@@ -33,6 +33,10 @@ static int group_that_fits(const imcl_context *context, int group, int floats_ea
                              context->device.local_bytes);
 }
 
+static int in_quads(int64_t samples) {
+    return 4 * (int)imcl_divide_up(samples, 4);
+}
+
 // A team takes a whole line if that leaves enough teams side by side to read memory well.
 static void shape_teams(const imcl_context *context, const imcl_tuning *tuning,
                         imcl_gaussian_plan *plan) {
@@ -46,11 +50,9 @@ static void shape_teams(const imcl_context *context, const imcl_tuning *tuning,
     if (plan->is_along && group > 1)
         chunks = (int)imcl_max(chunks, imcl_power_of_two(length / 4, (int)imcl_min(8, group)));
     if (chunks * fewest <= group) {
-        const int64_t least = imcl_divide_up(length, chunks);
-        plan->chunk = group > 1 ? 4 * (int)imcl_divide_up(least, 4)
-                                : imcl_power_of_two(imcl_max(least, 4), tuning->longest_chunk);
+        plan->room = in_quads(imcl_divide_up(length, chunks));
     } else {
-        plan->chunk = tuning->usual_chunk;
+        plan->room = tuning->usual_chunk;
         chunks = plan->is_along
                      ? group
                      : group / imcl_power_of_two(imcl_min(lines, tuning->most_lines), group);
@@ -58,9 +60,25 @@ static void shape_teams(const imcl_context *context, const imcl_tuning *tuning,
         if (chunks == 1 && group > 1)
             chunks = 2;
     }
-    plan->cut.blocks = (cl_uint)imcl_divide_up(length, (int64_t)chunks * plan->chunk);
+    plan->cut.chunk = (cl_uint)plan->room;
+    plan->cut.blocks = (cl_uint)imcl_divide_up(length, (int64_t)chunks * plan->room);
     const int64_t tasks = imcl_divide_up(lines, group / chunks) * plan->cut.blocks;
-    plan->teams = (imcl_gaussian_teams){group / chunks, chunks, imcl_divide_up(tasks, plan->simd)};
+    plan->teams = (imcl_gaussian_teams){group / chunks, chunks, tasks};
+}
+
+// A lone item's chunks can have any length, so they share a line evenly.
+static void shape_lone_items(const imcl_context *context, const imcl_tuning *tuning,
+                             imcl_gaussian_plan *plan) {
+    const int64_t length = plan->cut.length;
+    const int fitting = group_that_fits(context, tuning->longest_chunk, plan->simd + 1);
+    plan->room = (int)imcl_max(fitting, 4);
+    const int64_t blocks = length <= plan->room
+                               ? 1
+                               : imcl_divide_up(length, imcl_min(tuning->usual_chunk, plan->room));
+    plan->cut.chunk = (cl_uint)in_quads(imcl_divide_up(length, blocks));
+    plan->cut.blocks = (cl_uint)imcl_divide_up(length, plan->cut.chunk);
+    plan->teams = (imcl_gaussian_teams){
+        1, 1, imcl_divide_up((int64_t)plan->cut.lines * plan->cut.blocks, plan->simd)};
 }
 
 imcl_gaussian_plan imcl_gaussian_make_plan(const imcl_image *input, int axis) {
@@ -71,7 +89,7 @@ imcl_gaussian_plan imcl_gaussian_make_plan(const imcl_image *input, int axis) {
     imcl_gaussian_plan plan = {.simd = tuning.simd,
                                .cut = {(cl_uint)lines, (cl_uint)layout.size[axis], 1}};
     order_lines(&layout, axis, &plan);
-    shape_teams(context, &tuning, &plan);
+    (plan.simd > 1 ? shape_lone_items : shape_teams)(context, &tuning, &plan);
 
     const int most = group_that_fits(context, tuning.tile_group, CARRY_FLOATS);
     const int chunks = imcl_power_of_two(plan.cut.blocks / JOINTS_EACH, most);

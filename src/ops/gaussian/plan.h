@@ -6,7 +6,7 @@
 
 // line_cut in cl/gaussian/lines.cl.
 typedef struct imcl_gaussian_cut {
-    cl_uint lines, length, blocks;
+    cl_uint lines, length, blocks, chunk;
 } imcl_gaussian_cut;
 
 typedef struct imcl_gaussian_teams {
@@ -17,7 +17,7 @@ typedef struct imcl_gaussian_teams {
 typedef struct imcl_gaussian_plan {
     int line_axes[3]; // by rising stride; 3 is the channels
     bool is_along;
-    int simd, chunk;
+    int simd, room; // the samples that a chunk has room for
     imcl_gaussian_cut cut;
     imcl_gaussian_teams teams, joint_teams;
 } imcl_gaussian_plan;

@@ -1,0 +1,147 @@
+// Moving the samples of an item that has SIMD chunks, as on a CPU. They go as whole vectors where
+// the chunks lie side by side, and otherwise in squares of four lanes by four samples.
+#ifndef IMCL_GAUSSIAN_MOVE_WIDE_CL
+#define IMCL_GAUSSIAN_MOVE_WIDE_CL
+
+#include "imcl/common/convert.cl"
+#include "imcl/common/loops.cl"
+#include "imcl/gaussian/lines.cl"
+
+#define FOR_SAMPLES(i, chunk) for (int i = 0; i < (chunk); i++)
+// Those within `near`, a multiple of 4, of either end or of the last.
+#define FOR_STEPS_AT_ENDS(i, chunk, near, step)                                                    \
+    for (int i = 0; i < (chunk);                                                                   \
+         i = i + (step) == (near) ? max(near, (chunk) - (near)) : i + (step))
+#define FOR_ENDS(i, chunk, near) FOR_STEPS_AT_ENDS (i, chunk, near, 1)
+#define FOR_LAST(i, chunk, near) for (int i = (chunk) - (near); i < (chunk); i++)
+
+IMCL_INLINE bool are_adjacent(const imcl_image *image, const task tasks[SIMD], int bytes) {
+    const task *last = &tasks[SIMD - 1];
+    return !IS_ALONG && stride_along(image, FAST) == bytes && last->is_real &&
+           last->block == tasks->block && last->place.x == tasks->place.x + SIMD - 1;
+}
+
+// Where the samples of this group or a later one are likely to lie. A CPU does not foresee so many
+// rows, and could fetch them while it computes.
+typedef struct {
+    global const uchar *first;
+    long step;
+} forecast;
+
+#define FORECAST(image, tasks, chunk, type, groups_ahead)                                          \
+    (IS_ALONG ? (forecast){sample_at(image, tasks, (tasks)->first) +                               \
+                               (groups_ahead) * (chunk)*SIMD * sizeof(type),                       \
+                           SIMD * sizeof(type)}                                                    \
+              : (forecast){sample_at(image, tasks, (tasks)->first) +                               \
+                               ((groups_ahead)*SIMD + SIMD - 1) * sizeof(type),                    \
+                           (image)->stride[ALONG]})
+#define FETCH_AHEAD(coming, i) PREFETCH((coming).first + (i) * (coming).step)
+
+IMCL_INLINE void transpose(float4 square[4]) {
+    const float4 a = square[0], b = square[1], c = square[2], d = square[3];
+    const float4 low = {a.x, b.x, a.y, b.y}, high = {a.z, b.z, a.w, b.w};
+    const float4 next_low = {c.x, d.x, c.y, d.y}, next_high = {c.z, d.z, c.w, d.w};
+    square[0] = (float4)(low.lo, next_low.lo);
+    square[1] = (float4)(low.hi, next_low.hi);
+    square[2] = (float4)(high.lo, next_high.lo);
+    square[3] = (float4)(high.hi, next_high.hi);
+}
+
+#define QUAD_OF(samples, i, lane) ((float4 *)((samples) + (i)))[(lane) / 4]
+
+// Past the line's end the samples are `ends`.
+#define DEFINE_SAMPLE_READER(name, type)                                                           \
+    IMCL_INLINE float4 name##_quad(global uchar *first, STEP step, int i, int count, float end) {  \
+        if (IS_DENSE && i + 4 <= count)                                                            \
+            return convert_float4(                                                                 \
+                UNALIGNED(global, IMCL_JOIN(type, 4), NTH(type, first, step, i)));                 \
+        float4 quad;                                                                               \
+        UNROLLED (k, 4)                                                                            \
+            ((float *)&quad)[k] = i + k < count ? *NTH(type, first, step, i + k) : end;            \
+        return quad;                                                                               \
+    }                                                                                              \
+    IMCL_INLINE void name(const imcl_image *image, const task tasks[SIMD], const float *ends,      \
+                          int chunk, int near, real *samples) {                                    \
+        const STEP step = step_in(image, sizeof(type));                                            \
+        if (are_adjacent(image, tasks, sizeof(type))) {                                            \
+            global uchar *first = sample_at(image, tasks, tasks->first);                           \
+            FOR_ENDS (i, chunk, near)                                                              \
+                samples[i] = i < tasks->count                                                      \
+                                 ? WIDE(convert_float)(                                            \
+                                       UNALIGNED(global, WIDE(type), NTH(type, first, step, i)))   \
+                                 : WIDE_LOAD(ends);                                                \
+            return;                                                                                \
+        }                                                                                          \
+        for (int lane = 0; lane < SIMD; lane += 4) {                                               \
+            const task *own = tasks + lane;                                                        \
+            global uchar *firsts[4];                                                               \
+            UNROLLED (k, 4)                                                                        \
+                firsts[k] = sample_at(image, own + k, own[k].first);                               \
+            FOR_STEPS_AT_ENDS (i, chunk, near, 4) {                                                \
+                float4 square[4];                                                                  \
+                UNROLLED (k, 4)                                                                    \
+                    square[k] = name##_quad(firsts[k], step, i, own[k].count, ends[lane + k]);     \
+                transpose(square);                                                                 \
+                UNROLLED (k, 4)                                                                    \
+                    QUAD_OF(samples, i + k, lane) = square[k];                                     \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+// A CPU's own saturating conversions go value by value.
+#define IS_NARROW (sizeof(OUTPUT) <= 2)
+#define MOST_STORED                                                                                \
+    ((float)(((OUTPUT)-1 > 0 ? 2 : 1) << (IS_NARROW ? 8 * sizeof(OUTPUT) - 1 : 0)) - 1)
+#define LEAST_STORED ((OUTPUT)-1 > 0 ? 0 : -MOST_STORED - 1)
+#define TO_OUTPUT(count, values)                                                                   \
+    (IS_NARROW                                                                                     \
+         ? IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, count))(                                          \
+               IMCL_JOIN(as_int, count)(IMCL_ROUND_INTO_BITS(values, LEAST_STORED, MOST_STORED)) - \
+               as_int(0x1.8p23f))                                                                  \
+         : STORED(IMCL_JOIN(OUTPUT, count))(values))
+
+IMCL_INLINE void write_quad(global uchar *first, STEP step, int i, int count, float4 values) {
+    typedef IMCL_JOIN(OUTPUT, 4) output_quad;
+    const output_quad quad = TO_OUTPUT(4, values);
+    if (IS_DENSE && i + 4 <= count) {
+        UNALIGNED(global, output_quad, NTH(OUTPUT, first, step, i)) = quad;
+        return;
+    }
+    UNROLLED (k, 4)
+        if (i + k < count)
+            *NTH(OUTPUT, first, step, i + k) = ((const OUTPUT *)&quad)[k];
+}
+
+IMCL_INLINE void write_output(const imcl_image *image, const task tasks[SIMD], int chunk,
+                              real *samples) {
+    const STEP step = step_in(image, sizeof(OUTPUT));
+    if (are_adjacent(image, tasks, sizeof(OUTPUT))) {
+        global uchar *first = sample_at(image, tasks, tasks->first);
+        for (int i = 0, count = tasks->count; i < count; i++)
+            UNALIGNED(global, WIDE(OUTPUT), NTH(OUTPUT, first, step, i)) =
+                TO_OUTPUT(SIMD, samples[i]);
+        return;
+    }
+    for (int lane = 0; lane < SIMD; lane += 4) {
+        global uchar *firsts[4];
+        int counts[4];
+        UNROLLED (k, 4) {
+            firsts[k] = sample_at(image, tasks + lane + k, tasks[lane + k].first);
+            counts[k] = tasks[lane + k].count;
+        }
+        for (int i = 0; i < chunk; i += 4) {
+            float4 square[4];
+            UNROLLED (k, 4)
+                square[k] = QUAD_OF(samples, i + k, lane);
+            transpose(square);
+            UNROLLED (k, 4)
+                write_quad(firsts[k], step, i, counts[k], square[k]);
+        }
+    }
+}
+
+// An item that is a team by itself has its chunks in order.
+IMCL_INLINE void sort_out(local real *stage, real *samples, bool is_back) {
+}
+
+#endif
