@@ -5,6 +5,7 @@
 
 #include "imcl/common/convert.cl"
 #include "imcl/common/loops.cl"
+#include "imcl/common/memory.cl"
 #include "imcl/gaussian/lines.cl"
 
 #define FOR_SAMPLES(i, chunk) for (int i = 0; i < (chunk); i++)

@@ -1,6 +1,7 @@
 // Writes the labels, of type LABEL. A group looks up the runs of PAINT_WORDS words. Then its items
 // take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
 #include "imcl/common/mailbox.cl"
+#include "imcl/common/memory.cl"
 #include "imcl/label/tally.cl"
 
 #define SPANS (WORD_VOXELS / SPAN)
@@ -19,6 +20,27 @@ IMCL_INLINE uint label_of(uint node, uint plane, global const uint *parents,
            runs_up_to(mark, root % RUNS);
 }
 
+#if SPAN == 16
+// A CPU paints each run over all the voxels from its start on.
+IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, int count,
+                            global uchar *voxel, long stride) {
+    typedef IMCL_JOIN(LABEL, 16) wide_label;
+    const uint8 eight = {1, 2, 4, 8, 16, 32, 64, 128};
+    const uint16 own = (uint16)(eight, eight << 8);
+    uint run = popcount(runs.starts & ((1u << bit) - 1));
+    uint16 found = labels[run];
+    for (uint starts = (ushort)(runs.starts >> bit); starts; starts &= starts - 1)
+        found = (own & (starts | -starts)) == 0 ? found : (uint16)labels[++run];
+    const wide_label span =
+        IMCL_JOIN(convert_, IMCL_JOIN(LABEL, 16))((own & runs.bits >> bit) == 0 ? 0 : found);
+    if (count >= SPAN && stride == sizeof(LABEL)) {
+        UNALIGNED(global, wide_label, voxel) = span;
+        return;
+    }
+    for (int i = 0; i < min(count, SPAN); i++)
+        *(global LABEL *)(voxel + i * stride) = ((const LABEL *)&span)[i];
+}
+#else
 IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, int count,
                             global uchar *voxel, long stride) {
     LABEL span[SPAN];
@@ -40,6 +62,7 @@ IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, 
         if (i < count)
             *(global LABEL *)(voxel + i * stride) = span[i];
 }
+#endif
 
 kernel void paint_labels(word_grid grid, global const stored_runs *runs, global const uint *parents,
                          global const word_mark *marks, global const uint *tally,

@@ -60,6 +60,31 @@ IMCL_INLINE uint store_parents(const forest *trees, word_grid grid, uint3 origin
     return roots;
 }
 
+enum { READ_RUNS, HANG, SHORTEN, JOIN };
+
+IMCL_INLINE void take_step(int step, forest trees, local stored_runs *tile_runs,
+                           const imcl_image *image, word_grid grid, uint3 origin, uint word) {
+    cube words = cube_in_tile(trees, tile_runs, image, origin, word);
+    if (step == READ_RUNS) {
+        const uint3 place = origin + place_in_tile(word);
+        const stored_runs stored = is_within(place, size_of(grid)) ? read_runs(image, place) : 0;
+        tile_runs[word] = stored;
+#pragma unroll 1
+        for (uint run = 0; run < count_runs(stored); run++)
+            trees.tile_parents[run * TILE_PLANE + word] = word * RUNS + run;
+    } else if (step == HANG) {
+        hang_under_row_above(&words);
+    } else if (step == SHORTEN) { // so that the unions that remain meet short chains
+        const uint count = count_runs(tile_runs[word]);
+#pragma unroll 1
+        for (uint run = 0; any_lane(run < count); run++)
+            if (run < count)
+                flatten(&trees, word * RUNS + run);
+    } else {
+        join_cube(&words);
+    }
+}
+
 kernel void join_tiles(IMCL_IMAGE(input), word_grid grid, global stored_runs *runs,
                        global uint *parents, global word_mark *marks, global uint *tally) {
     local stored_runs tile_runs[TILE_WORDS];
@@ -69,37 +94,20 @@ kernel void join_tiles(IMCL_IMAGE(input), word_grid grid, global stored_runs *ru
     const forest trees = {true, TILE_PLANE, tile_parents};
     clear_tally(tally, grid);
 
-    FOR_OWN_WORDS (word) {
-        const uint3 place = origin + place_in_tile(word);
-        const stored_runs stored = is_within(place, size_of(grid)) ? read_runs(&image, place) : 0;
-        tile_runs[word] = stored;
-#pragma unroll 1
-        for (uint run = 0; run < count_runs(stored); run++)
-            tile_parents[run * TILE_PLANE + word] = word * RUNS + run;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    FOR_OWN_WORDS (word) {
-        const cube words = cube_in_tile(trees, tile_runs, &image, origin, word);
-        hang_under_row_above(&words);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    // The unions that remain then meet short chains.
-    FOR_OWN_WORDS (word) {
-        const uint count = count_runs(tile_runs[word]);
-#pragma unroll 1
-        for (uint run = 0; any_lane(run < count); run++)
-            if (run < count)
-                flatten(&trees, word * RUNS + run);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    FOR_OWN_WORDS (word) {
-        cube words = cube_in_tile(trees, tile_runs, &image, origin, word);
-        join_cube(&words);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+#define STEP(step) take_step(step, trees, tile_runs, &image, grid, origin, word)
+#define ALL_WORDS(steps)                                                                           \
+    FOR_OWN_WORDS (word) {                                                                         \
+        steps;                                                                                     \
+    }                                                                                              \
+    barrier(CLK_LOCAL_MEM_FENCE)
+    ALL_WORDS(STEP(READ_RUNS));
+#if GROUP > 1
+    ALL_WORDS(STEP(HANG));
+    ALL_WORDS(STEP(SHORTEN));
+    ALL_WORDS(STEP(JOIN));
+#else // a lone item has finished the words before, and its branches go alike in each step
+    ALL_WORDS(STEP(HANG); STEP(SHORTEN); STEP(JOIN));
+#endif
 
     FOR_OWN_WORDS (word) {
         const uint3 place = origin + place_in_tile(word);

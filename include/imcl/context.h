@@ -16,7 +16,8 @@ typedef enum imcl_log_level {
 typedef void imcl_log_fn(void *user, imcl_log_level level, const char *message);
 
 // Runs on the thread of an operation that works in slabs: before the first and after each, with
-// `done` rising from 0 to 1. It returns false to cancel the operation. It must not call imcl.
+// `done` going from 0 to 1, and never back. It returns false to cancel the operation. It must not
+// call imcl.
 typedef bool imcl_progress_fn(void *user, const char *operation, double done);
 
 // Which kind of device the kernels' block sizes suit. AUTO follows the device; the others
@@ -57,6 +58,15 @@ typedef struct imcl_context_params {
         sizeof(imcl_context_params), NULL, NULL, NULL, false, NULL, UINT64_C(1) << 28, UINT64_MAX, \
             NULL, NULL, 12, true, true, IMCL_SHAPES_AUTO, SIZE_MAX, SIZE_MAX, UINT64_MAX           \
     }
+
+typedef enum imcl_folder {
+    IMCL_FOLDER_CACHE,  // $IMCL_CACHE, or $XDG_CACHE_HOME/imcl; the tools' `cache_folder`
+    IMCL_FOLDER_TUNING, // $IMCL_TUNING, or $XDG_CONFIG_HOME/imcl: see tuning.h
+} imcl_folder;
+
+// Gives the user's folder, which need not exist. It is false if there is none, as when its own
+// variable is empty, or if the path does not fit.
+IMCL_API bool imcl_user_folder(imcl_folder kind, char *path, size_t size);
 
 IMCL_API imcl_status imcl_context_create(const imcl_context_params *params, imcl_context **context);
 

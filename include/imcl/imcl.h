@@ -34,6 +34,7 @@
 #include "imcl/status.h"
 #include "imcl/table.h"
 #include "imcl/threshold.h"
+#include "imcl/tuning.h"
 #include "imcl/watershed.h"
 
 #endif

@@ -16,7 +16,7 @@ typedef enum imcl_status {
     IMCL_ERROR_DEVICE,      // the driver or the device failed
     IMCL_ERROR_OVERFLOW,    // a result does not fit the output's type
     IMCL_ERROR_NOT_FINITE,  // an earlier operation met a NaN or an infinity that it cannot take
-    IMCL_ERROR_FILE,        // a file cannot be read, or is malformed
+    IMCL_ERROR_FILE,        // a file cannot be read or written, or is malformed
     IMCL_ERROR_FORKED,      // this process was forked from one that had used OpenCL through imcl
     IMCL_ERROR_CANCELLED,   // the context's progress callback said to stop
 } imcl_status;

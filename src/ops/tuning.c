@@ -1,4 +1,5 @@
 #include "ops/tuning.h"
+#include "ops/block_sizes.h"
 
 enum { BINS_PER_BUFFER = 256 };
 
@@ -83,15 +84,24 @@ static const imcl_tuning tunings[] = {
                          .lut_batch = 1},
 };
 
+imcl_shapes imcl_shapes_of(const imcl_context *context) {
+    const imcl_shapes shapes = context->params.shapes;
+    if (shapes == IMCL_SHAPES_GPU || shapes == IMCL_SHAPES_CPU)
+        return shapes;
+    return context->device.kind == IMCL_DEVICE_CPU ? IMCL_SHAPES_CPU : IMCL_SHAPES_GPU;
+}
+
+imcl_tuning imcl_built_in_tuning(const imcl_context *context) {
+    return tunings[imcl_shapes_of(context)];
+}
+
 imcl_tuning imcl_tuning_for(const imcl_context *context) {
-    imcl_shapes shapes = context->params.shapes;
-    if (shapes != IMCL_SHAPES_GPU && shapes != IMCL_SHAPES_CPU)
-        shapes = context->device.kind == IMCL_DEVICE_CPU ? IMCL_SHAPES_CPU : IMCL_SHAPES_GPU;
-    imcl_tuning tuning = tunings[shapes];
+    imcl_tuning tuning = imcl_built_in_tuning(context);
+    imcl_apply_block_sizes(context, &tuning);
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
-    tuning.tile_group = imcl_halve_to_fit(tuning.tile_group, 1, context->group_limit);
-    tuning.block_group = imcl_halve_to_fit(tuning.block_group, 1, context->group_limit);
-    if (shapes == IMCL_SHAPES_CPU && context->device.kind != IMCL_DEVICE_CPU)
+    tuning.tile_group = (int)imcl_min(tuning.tile_group, tuning.group);
+    tuning.block_group = (int)imcl_min(tuning.block_group, tuning.group);
+    if (tuning.simd > 1 && context->device.kind != IMCL_DEVICE_CPU)
         tuning.usual_chunk = tuning.longest_chunk = 64; // a GPU has little private memory
     if (context->least_lanes)
         tuning.longest_chunk = tuning.usual_chunk; // more would spill

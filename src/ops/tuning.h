@@ -47,6 +47,10 @@ typedef struct imcl_tuning {
     int sorted_batch, sharers;
 } imcl_tuning;
 
+// IMCL_SHAPES_GPU or IMCL_SHAPES_CPU.
+imcl_shapes imcl_shapes_of(const imcl_context *context);
+imcl_tuning imcl_built_in_tuning(const imcl_context *context);
+// With the chosen block sizes, and within the device's limits.
 imcl_tuning imcl_tuning_for(const imcl_context *context);
 
 // A driver may refuse a group size that it claims to allow. After such a `status` this halves the

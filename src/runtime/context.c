@@ -88,6 +88,8 @@ static imcl_status set_up(imcl_context *context, const imcl_context_params *para
     IMCL_TRY(keep_texts(context));
     if (!(context->crew = imcl_crew_create(context->params.copy_threads)))
         return IMCL_FAIL_HOST_MEMORY(sizeof *context);
+    if (!(context->choices = calloc(1, sizeof *context->choices)))
+        return IMCL_FAIL_HOST_MEMORY(sizeof *context->choices);
     IMCL_TRY(describe_queue(context));
     IMCL_TRY(retain_queue(context));
     lower_limits(&context->device, &context->params);
@@ -102,6 +104,7 @@ static imcl_status set_up(imcl_context *context, const imcl_context_params *para
 static void free_context(imcl_context *context) {
     pthread_mutex_destroy(&context->lock);
     imcl_crew_release(context->crew);
+    free(context->choices);
     free(context->cache_folder);
     free(context);
 }

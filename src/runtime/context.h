@@ -13,6 +13,12 @@ typedef struct imcl_pinned {
     char *host;
 } imcl_pinned;
 
+// What src/ops/block_sizes.c keeps in a context.
+typedef struct imcl_choices {
+    bool are_read;
+    int values[32]; // 0 for the built-in one
+} imcl_choices;
+
 struct imcl_context {
     atomic_int references;
     cl_context cl;
@@ -41,7 +47,8 @@ struct imcl_context {
     imcl_needs needs;
     struct imcl_slab_plan *slab_plan;
 
-    size_t group_limit; // the device's, until a kernel is refused
+    size_t group_limit;    // the device's, until a kernel is refused
+    imcl_choices *choices; // filled in at their first use
     imcl_usage usage;
     struct imcl_program *programs;
     struct imcl_scratch_block *scratch;

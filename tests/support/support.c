@@ -16,6 +16,7 @@ imcl_context_params usual_params(void) {
 }
 
 int open_context(void **state) {
+    setenv("IMCL_TUNING", "", 0); // not the user's, unless that is asked for
     imcl_context *context = NULL;
     const imcl_context_params params = usual_params();
     assert_ok(imcl_context_create(&params, &context));

@@ -70,3 +70,4 @@ def in_empty_folder(tmp_path, monkeypatch):
 def apart_from_the_users_cache():
     """PoCL has a cache of its own, and takes twice as long to compile for ours."""
     os.environ.setdefault("IMCL_CACHE", "")
+    os.environ.setdefault("IMCL_TUNING", "")

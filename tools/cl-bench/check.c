@@ -28,15 +28,24 @@ static bool check_case(imcl_context *context, const selected_case *chosen) {
     return is_right;
 }
 
+static void print_tuned_sizes(imcl_context *context) {
+    imcl_block_size size;
+    for (size_t i = 0; imcl_block_size_at(context, i, &size); i++)
+        if (size.value != size.built_in)
+            printf("%s is tuned to %d\n", size.name, size.value);
+}
+
 bool check_cases(imcl_context *context, const selection *selected) {
     const imcl_device_info *device = imcl_context_device(context);
     const double start = seconds_now();
     table_printer.device(device);
     printf("%u units; %zu items and %zu bytes of local memory in a group; %.1f GiB, %.1f in a "
-           "buffer; %s\n\n%-50s %-6s %s\n",
+           "buffer; %s\n",
            device->compute_units, device->max_group_size, device->local_bytes,
            (double)device->memory_bytes / 0x1p30, (double)device->max_buffer_bytes / 0x1p30,
-           device->has_fp64 ? "fp64" : "no fp64", "case", "check", "digest");
+           device->has_fp64 ? "fp64" : "no fp64");
+    print_tuned_sizes(context);
+    printf("\n%-50s %-6s %s\n", "case", "check", "digest");
     size_t passed = 0;
     for (size_t i = 0; i < selected->count; i++)
         passed += check_case(context, &selected->cases[i]);

@@ -4,6 +4,7 @@
 #include "common/options.h"
 #include "common/report.h"
 #include "printer.h"
+#include "tune.h"
 
 #include <errno.h>
 #include <math.h>
@@ -19,7 +20,7 @@ static const char usage[] =
     "The cost is a drawn case's time for each of those bytes, over that of the tuned case.\n";
 
 typedef struct request {
-    const char *device, *filter, *list, *json, *check, *size_text, *cpu_shapes;
+    const char *device, *filter, *list, *json, *check, *size_text, *cpu_shapes, *tune, *afresh;
     int64_t most_voxels, draws, seed;
     imcl_layout size;
     settings settings;
@@ -61,6 +62,10 @@ static bool parse(int argc, char **argv, request *asked) {
         {"cpu-shapes", 0, NULL, "check with the block sizes that a CPU gets", &asked->cpu_shapes},
         {"sweep", 0, "N", "draw N cases that nobody tuned for, instead of the usual ones", &sweep},
         {"seed", 0, "N", "which cases a sweep draws; by default 1", &seed},
+        {"tune", 0, NULL, "find the block sizes that suit the device, and store them",
+         &asked->tune},
+        {"afresh", 0, NULL, "tune from the smallest block sizes, not the built-in ones",
+         &asked->afresh},
         {"filter", 0, "A,B", "only the cases whose names hold A or B", &asked->filter},
         {"list", 0, NULL, "list the cases and stop", &asked->list},
         {"size", 0, "XxYxZ", "use this size, of 1 to 3 axes, for every case", &asked->size_text},
@@ -76,6 +81,11 @@ static bool parse(int argc, char **argv, request *asked) {
         return FAIL("\"%s\" is not an option; see --help", argv[first]);
     if (asked->check && (kernels || asked->json || given->mri_path || given->input_folder))
         return FAIL("--check does not go with --kernels, --json, --mri or --save-inputs");
+    if (asked->tune && (kernels || asked->json || given->mri_path || given->input_folder ||
+                        asked->check || asked->list || asked->size_text || sweep))
+        return FAIL("--tune goes only with --afresh, --device, --filter and --shrink");
+    if (asked->afresh && !asked->tune)
+        return FAIL("--afresh needs --tune");
     if (asked->cpu_shapes && !asked->check)
         return FAIL("--cpu-shapes needs --check");
     if (shrink && asked->size_text)
@@ -174,6 +184,8 @@ static bool run(imcl_context *context, const request *asked) {
     const imcl_device_info *device = imcl_context_device(context);
     const wishes wanted = {asked->check != NULL, asked->size_text ? &asked->size : NULL,
                            asked->most_voxels, asked->filter, asked->settings.mri_path};
+    if (asked->tune)
+        return tune(context, &wanted, asked->afresh != NULL);
     if (asked->draws)
         draw_cases(device, &wanted, (int)asked->draws, (unsigned)asked->seed, &selected);
     else

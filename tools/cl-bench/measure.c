@@ -18,18 +18,13 @@ static bool save_input(const selected_case *chosen, const char *folder, const vo
     return file && output_write(file, picture) && outputs_commit();
 }
 
-static bool call(void *state) {
-    workload *work = state;
-    return succeeded(workload_run(work));
-}
-
 static bool time_and_check(workload *work, bool times_kernels, measurement *measured) {
     imcl_context *context = imcl_image_context(work->input);
     imcl_profile *of_preparing = NULL;
     if (times_kernels && !succeeded(imcl_profile_take(context, &of_preparing)))
         return false;
     imcl_profile_release(of_preparing);
-    if (!time_calls(context, call, work, &measured->times) ||
+    if (!time_calls(context, workload_call, work, &measured->times) ||
         (times_kernels && !succeeded(imcl_profile_take(context, &measured->kernels))))
         return false;
     measured->scratch_bytes = imcl_context_usage(context).scratch_bytes;

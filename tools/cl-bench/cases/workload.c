@@ -110,6 +110,10 @@ imcl_status workload_run(workload *work) {
     return status;
 }
 
+bool workload_call(void *work) {
+    return succeeded(workload_run(work));
+}
+
 void workload_close(workload *work) {
     for (int i = 0; i < STAND_INS; i++)
         imcl_image_release(work->stand_ins[i]);

@@ -11,6 +11,8 @@ void workload_release(workload *work);
 // Makes the images, after which the operation can run. Close it even if this fails.
 bool workload_open(workload *work, imcl_context *context);
 imcl_status workload_run(workload *work);
+// The same for time_calls, which reports a failure.
+bool workload_call(void *work);
 // What a run must move: each image that it reads or writes, once.
 double workload_bytes(workload *work);
 // It can then be opened again.
