@@ -1,14 +1,19 @@
-// Converts pixels of type INPUT to type OUTPUT, one pixel for each item, in raster order.
+// Converts samples of type INPUT to type OUTPUT.
 #include "imcl/common/convert.cl"
-#include "imcl/common/place.cl"
+#include "imcl/common/walk.cl"
 
-kernel void convert_pixels(IMCL_IMAGE(input), IMCL_IMAGE(output)) {
-    const imcl_image from = IMCL_OPEN(input), to = IMCL_OPEN(output);
-    const ulong3 at = own_pixel(&from);
-    if (at.z >= from.size[2])
+DEFINE_BLOCK_READER(read_samples, INPUT, INPUT)
+
+kernel void convert_pixels(WALK) {
+    imcl_image from, to;
+    if (!open_block(input, output, &way, &from, &to))
         return;
-    for (int channel = 0; channel < from.channels; channel++) {
-        const INPUT value = IMCL_CHANNEL(INPUT, from, at.x, at.y, at.z, channel);
-        IMCL_CHANNEL(OUTPUT, to, at.x, at.y, at.z, channel) = IMCL_CONVERT(OUTPUT, value);
+    INPUT samples[BLOCK];
+    OUTPUT results[BLOCK];
+    read_samples(&from, BLOCK_ORIGIN, samples);
+    FOR_VOXELS (i) {
+        results[i] = IS_FROM_F32 ? IMCL_FROM_FLOAT(OUTPUT, (float)samples[i])
+                                 : IMCL_CONVERT(OUTPUT, samples[i]);
     }
+    write_block(&to, BLOCK_ORIGIN, results);
 }

@@ -5,6 +5,7 @@
 #include "imcl/common/image.cl"
 
 #define THIRD (3 - ALONG - ACROSS)
+#define IMAGE_AXIS(axis) ((axis) == 0 ? AXIS_X : (axis) == 1 ? AXIS_Y : AXIS_Z)
 // Whether the lines run along the image's own x, where their voxels may be adjacent.
 #define IS_CONTIGUOUS (ALONG == 1 && AXIS_Y == 0)
 
@@ -16,8 +17,11 @@ typedef struct {
 IMCL_INLINE place place_of(uint index, int4 size) {
     const int sizes[3] = {size.x, size.y, size.z};
     const uint tiles_across = (uint)(sizes[ACROSS] + LINES - 1) / LINES;
-    const int first_line = index % tiles_across * LINES;
-    return (place){first_line, index / tiles_across, sizes[ALONG], sizes[ACROSS] - first_line};
+    // Tiles that are neighbours in memory should run together, and share its pieces in the cache.
+    const bool is_third_nearer = IMAGE_AXIS(THIRD) < IMAGE_AXIS(ACROSS);
+    const int first_line = (is_third_nearer ? index / sizes[THIRD] : index % tiles_across) * LINES;
+    const int third = is_third_nearer ? index % sizes[THIRD] : index / tiles_across;
+    return (place){first_line, third, sizes[ALONG], sizes[ACROSS] - first_line};
 }
 
 IMCL_INLINE int coordinate(place place, int line, int position, int axis) {

@@ -1,5 +1,6 @@
 // Writes the labels, of type LABEL. A group looks up the runs of PAINT_WORDS words. Then its items
 // take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
+// If the output's memory runs along axis NEAREST rather than along the words, so do the items.
 #include "imcl/common/mailbox.cl"
 #include "imcl/common/memory.cl"
 #include "imcl/label/tally.cl"
@@ -64,6 +65,14 @@ IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, 
 }
 #endif
 
+// Past the last word, the place is outside.
+IMCL_INLINE uint3 place_of_word(word_grid grid, uint index) {
+    if (NEAREST == 0)
+        return place_in(index, grid.columns, grid.height);
+    return NEAREST == 1 ? place_in(index, grid.height, grid.columns).yxz
+                        : place_in(index, grid.depth, grid.height).zyx;
+}
+
 kernel void paint_labels(word_grid grid, global const stored_runs *runs, global const uint *parents,
                          global const word_mark *marks, global const uint *tally,
                          IMCL_IMAGE(output), global uint *mailbox) {
@@ -75,13 +84,14 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
         mailbox[MAIL_COUNT] = tally[0];
 
     for (uint own = get_local_id(0); own < PAINT_WORDS; own += GROUP) {
-        const uint word = get_group_id(0) * PAINT_WORDS + own;
-        const uint3 place = place_in(word, grid.columns, grid.height);
-        const stored_runs stored = word < grid.words ? runs[word] : 0;
+        const uint index = get_group_id(0) * PAINT_WORDS + own;
+        const uint3 place = place_of_word(grid, index);
+        const uint word = NEAREST ? word_at(grid, place) : index;
+        const stored_runs stored = index < grid.words ? runs[word] : 0;
         const word_runs found = LOAD_RUNS(stored);
         word_bits[own] = (uint2)(found.bits, found.starts);
         word_places[own] = (first_voxel(&image, place) - image.origin) * 64 +
-                           (word < grid.words ? voxels_in_word(&image, place) : 0);
+                           (index < grid.words ? voxels_in_word(&image, place) : 0);
         labels[own][0] = 0;
         for (uint run = 0; run < popcount(found.starts); run++)
             labels[own][run + 1] = label_of(word * RUNS + run, grid.plane, parents, marks, tally);
@@ -90,7 +100,8 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
 
 #pragma unroll 4
     for (uint span = get_local_id(0); span < PAINT_WORDS * SPANS; span += GROUP) {
-        const uint own = span / SPANS, bit = span % SPANS * SPAN;
+        const uint own = NEAREST ? span % PAINT_WORDS : span / SPANS;
+        const uint bit = (NEAREST ? span / PAINT_WORDS : span % SPANS) * SPAN;
         const long place = word_places[own];
         const uint2 bits = word_bits[own];
         paint_span(labels[own], (word_runs){bits.x, bits.y}, bit, (int)(place & 63) - (int)bit,

@@ -1,19 +1,18 @@
-// Marks the voxels whose ranks lie in a range, with one block for each item.
-#include "imcl/common/block.cl"
+// Marks the voxels whose ranks lie in a range.
 #include "imcl/common/rank.cl"
+#include "imcl/common/walk.cl"
 
 DEFINE_BLOCK_READER(read_values, VALUE, BITS)
 
-kernel void threshold_voxels(IMCL_IMAGE(input), IMCL_IMAGE(output), ulong lowest, ulong highest) {
-    const imcl_image values = IMCL_OPEN(input), mask = IMCL_OPEN(output);
-    const uint3 origin = flat_block_origin(&values, get_global_id(0));
-    if (origin.z >= values.size[2])
+kernel void threshold_voxels(WALK, ulong2 range) {
+    imcl_image values, mask;
+    if (!open_block(input, output, &way, &values, &mask))
         return;
     BITS bits[BLOCK];
     uchar marks[BLOCK];
-    read_values(&values, origin, bits);
+    read_values(&values, BLOCK_ORIGIN, bits);
     FOR_VOXELS (i) {
-        marks[i] = rank_of(bits[i]) >= (BITS)lowest && rank_of(bits[i]) <= (BITS)highest;
+        marks[i] = (rank_of(bits[i]) >= (BITS)range.lo) & (rank_of(bits[i]) <= (BITS)range.hi);
     }
-    write_block(&mask, origin, marks);
+    write_block(&mask, BLOCK_ORIGIN, marks);
 }

@@ -1,9 +1,7 @@
 #include "imcl/convert.h"
-#include "imcl/kernel.h"
 #include "ops/check.h"
-#include "ops/defines.h"
 #include "ops/detach.h"
-#include "ops/tuning.h"
+#include "ops/walk.h"
 
 static imcl_status check(const imcl_image *input, const imcl_image *output) {
     IMCL_TRY(imcl_image_check(imcl_image_context(input), "convert", "input", input, IMCL_READ));
@@ -16,19 +14,14 @@ static imcl_status check(const imcl_image *input, const imcl_image *output) {
 
 static imcl_status launch(const void *source, imcl_image *output) {
     imcl_image *input = *(imcl_image *const *)source;
-    imcl_context *context = imcl_image_context(input);
     imcl_type from = input->layout.type, to = output->layout.type;
     if (from == to)
         from = to = imcl_type_bits(from); // a copy keeps every bit, and needs no fp64
-    const int64_t pixels = imcl_layout_pixels(&input->layout);
-    imcl_defines defines = {""};
-    imcl_define_type(&defines, "INPUT", from);
-    imcl_define_type(&defines, "OUTPUT", to);
-    imcl_define_index(&defines, pixels);
-    const imcl_kernel kernel = {"#include \"imcl/convert.cl\"", defines.text, "convert_pixels"};
-    const imcl_arg args[] = {imcl_arg_image(input, IMCL_READ),
-                             imcl_arg_image(output, IMCL_DISCARD)};
-    return imcl_launch_items(context, &kernel, pixels, args, IMCL_COUNT(args));
+    imcl_walker walker = {.source = "#include \"imcl/convert.cl\"", .name = "convert_pixels"};
+    imcl_define_type(&walker.defines, "INPUT", from);
+    imcl_define_type(&walker.defines, "OUTPUT", to);
+    imcl_define(&walker.defines, "IS_FROM_F32", from == IMCL_F32);
+    return imcl_walk(input, output, walker);
 }
 
 static imcl_status run(imcl_image *input, imcl_image *output) {

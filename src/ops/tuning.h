@@ -11,6 +11,7 @@ typedef struct imcl_tuning {
     int tile_group; // items per group, where they share a tile
     int simd;       // values that such an item computes at once: 1, or 4 to 16
     int tile_lines; // lines per tile, if they fit
+    int walk_quads; // see cl/common/walk.cl
 
     // Of the distance transform: see cl/distance/anchors.cl.
     int segment, heavy_segment; // at most 16; the second where an output takes more registers

@@ -9,6 +9,8 @@
 #include "ops/tuning.h"
 #include "runtime/mailbox.h"
 
+#include <stdlib.h>
+
 typedef struct label_job {
     imcl_context *context;
     imcl_image *mask, *labels;
@@ -112,6 +114,17 @@ static imcl_status paint_turned(const label_job *job, const imcl_defines *define
     return imcl_launch_items(context, &kernel, voxels, args, IMCL_COUNT(args));
 }
 
+// The plan's axis along which the output's memory runs.
+static int nearest_axis(const label_job *job) {
+    const imcl_layout layout = imcl_image_device_layout(job->labels);
+    const int *axes = job->plan.axes;
+    int nearest = 0;
+    for (int i = 1; i < job->plan.axis_count; i++)
+        if (llabs(layout.stride[axes[i]]) < llabs(layout.stride[axes[nearest]]))
+            nearest = i;
+    return nearest;
+}
+
 // It sends the count to the mailbox, if there is one.
 static imcl_status paint(const label_job *job, cl_mem mailbox) {
     const imcl_label_shapes *shapes = &job->shapes;
@@ -121,7 +134,9 @@ static imcl_status paint(const label_job *job, cl_mem mailbox) {
         return paint_turned(job, &defines, mailbox);
     imcl_define(&defines, "WORD_VOXELS", job->plan.word_voxels);
     imcl_define(&defines, "PAINT_WORDS", shapes->paint_words);
-    imcl_define(&defines, "SPAN", shapes->span);
+    const int nearest = nearest_axis(job);
+    imcl_define(&defines, "NEAREST", nearest);
+    imcl_define(&defines, "SPAN", nearest ? (int)imcl_min(shapes->span, 4) : shapes->span);
     const imcl_kernel kernel = {"#include \"imcl/label/paint.cl\"", defines.text, "paint_labels"};
     const imcl_arg args[] = {grid_arg(job),
                              imcl_arg_buffer(job->runs),

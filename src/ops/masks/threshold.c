@@ -2,6 +2,7 @@
 #include "ops/detach.h"
 #include "ops/masks/masks.h"
 #include "ops/rank.h"
+#include "ops/walk.h"
 
 typedef struct threshold_job {
     imcl_image *input;
@@ -39,16 +40,14 @@ static void find_ranks(const imcl_threshold_params *params, threshold_job *job) 
 
 static imcl_status launch(const void *state, imcl_image *mask) {
     const threshold_job *job = state;
-    imcl_defines defines = imcl_block_defines(mask, IMCL_U8);
-    imcl_define_ranks(&defines, job->input->layout.type);
-    const imcl_kernel kernel = {"#include \"imcl/masks/threshold.cl\"", defines.text,
-                                "threshold_voxels"};
-    const imcl_arg args[] = {imcl_arg_image(job->input, IMCL_READ),
-                             imcl_arg_image(mask, IMCL_DISCARD),
-                             imcl_arg_bytes(&job->lowest, sizeof job->lowest),
-                             imcl_arg_bytes(&job->highest, sizeof job->highest)};
-    return imcl_launch_items(imcl_image_context(mask), &kernel, imcl_count_blocks(mask), args,
-                             IMCL_COUNT(args));
+    const cl_ulong2 range = {{job->lowest, job->highest}};
+    imcl_walker walker = {"#include \"imcl/masks/threshold.cl\"",
+                          "threshold_voxels",
+                          {""},
+                          imcl_arg_bytes(&range, sizeof range)};
+    imcl_define_type(&walker.defines, "OUTPUT", IMCL_U8);
+    imcl_define_ranks(&walker.defines, job->input->layout.type);
+    return imcl_walk(job->input, mask, walker);
 }
 
 static imcl_status run(imcl_image *input, imcl_image *mask, const imcl_threshold_params *params) {
