@@ -12,7 +12,7 @@ typedef struct {
     uint finer[3][4]; // 32 more bits of each
     float spacing[3], per_spacing[3]; // of the input, for a field's positions
     float fill;
-    int fills_outside;
+    int fill_outside;
 } index_map;
 
 // An index into the input, as whole pixels and the rest.
@@ -89,7 +89,7 @@ IMCL_INLINE OUTPUT sample_source(const imcl_image *input, const index_map *map, 
                    IS_NEAREST ? 0 : found.rest[axis], size);
     }
     const OUTPUT value = sample_channel(input, &cell, first);
-    const bool is_filled = map->fills_outside && is_outside && !found.is_nan;
+    const bool is_filled = map->fill_outside && is_outside && !found.is_nan;
     return is_filled ? IMCL_FROM_FLOAT(OUTPUT, map->fill) : value;
 }
 

@@ -32,6 +32,7 @@ typedef struct imcl_device_list imcl_device_list;
 
 // Lists every device of every driver. With none, the error says what to install.
 IMCL_API imcl_status imcl_device_list_create(imcl_device_list **list);
+// NULL is allowed.
 IMCL_API void imcl_device_list_release(imcl_device_list *list);
 
 IMCL_API size_t imcl_device_list_count(const imcl_device_list *list);

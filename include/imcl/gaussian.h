@@ -17,7 +17,7 @@ typedef struct imcl_gaussian_params {
     int order[3];        // of the derivative along each: 0, 1 or 2. Only for imcl_gaussian.
     bool per_sample;     // derivatives are per sample, as ITK's, instead of per unit of spacing
     bool across_scale;   // derivatives are multiplied by sigma to their order
-    bool fills_only;     // only for imcl_gaussian_masked: the samples that count stay as they are
+    bool fill_only;      // only for imcl_gaussian_masked: the samples that count stay as they are
     double least_weight; // the same: see there
 } imcl_gaussian_params;
 

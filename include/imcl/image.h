@@ -45,6 +45,7 @@ IMCL_API imcl_status imcl_image_channel(imcl_image *parent, int channel, imcl_im
 // Enqueued work that uses the image still completes. NULL is allowed.
 IMCL_API void imcl_image_release(imcl_image *image);
 
+// Both are borrowed, and last as long as the image.
 IMCL_API const imcl_layout *imcl_image_layout(const imcl_image *image);
 IMCL_API imcl_context *imcl_image_context(const imcl_image *image);
 

@@ -1,10 +1,11 @@
 // imcl: image computing on any OpenCL device. This header includes all the others.
 //
 // Every call keeps the same manners:
-// - Arguments are inputs, then outputs, then one params struct. NULL params mean the defaults;
+// - An operation's arguments are inputs, then outputs, then one params struct. NULL params mean the
+// defaults;
 //   your own start from the struct's _DEFAULTS.
 // - A call that can fail returns an imcl_status and leaves every object usable.
-// - Operations on device images enqueue their work and return; imcl_finish waits for it.
+// - Operations on device images enqueue their work and return, unless they say that they wait.
 // - Distances, labels, statistics, Gaussians, lookups and LUTs take wrapped host images that do not
 //   fit the device in slabs. The others refuse them, with the bytes that they need.
 // - A context and its images may be used from several threads, and released in any order.

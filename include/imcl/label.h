@@ -4,21 +4,18 @@
 
 #include "imcl/image.h"
 
+// A connectivity is one of these, or the number of a voxel's neighbours: 2 in 1D; 4 or 8 in 2D;
+// 6, 18 or 26 in 3D.
+enum { IMCL_FACES = 0, IMCL_ALL_NEIGHBOURS = -1 };
+
 typedef struct imcl_label_params {
     size_t struct_size;
-    // A voxel's neighbours: 2 in 1D; 4 or 8 in 2D; 6, 18 or 26 in 3D; 0 for those that share a
-    // face.
     int connectivity;
     bool by_value; // neighbours join only if their values have the same bits
 } imcl_label_params;
 
 #define IMCL_LABEL_DEFAULTS                                                                        \
-    { sizeof(imcl_label_params), 0, false }
-
-// The connectivity that counts every neighbour, diagonal ones too.
-static inline int imcl_all_neighbours(const imcl_layout *grid) {
-    return grid->axes == 1 ? 2 : grid->axes == 2 ? 8 : 26;
-}
+    { sizeof(imcl_label_params), IMCL_FACES, false }
 
 // Numbers the connected regions of non-zero voxels from 1, in the raster order of their first
 // voxels, and gives the others 0. NaN is not zero.

@@ -13,7 +13,7 @@ typedef struct imcl_lut imcl_lut;
 IMCL_API imcl_status imcl_lut_read(const char *path, imcl_lut **lut);
 IMCL_API imcl_status imcl_lut_parse(const char *text, size_t bytes, imcl_lut **lut);
 
-// A LUT that shares these tables, and keeps them alive. Either may be NULL.
+// A LUT that shares these tables, and keeps them alive. One of the two may be NULL.
 //
 // curves  three tables of one axis and one channel
 // cube    three finite channels, with red along x, green along y and blue along z
@@ -21,7 +21,7 @@ IMCL_API imcl_status imcl_lut_create(imcl_table *const curves[3], imcl_table *cu
 // NULL is allowed.
 IMCL_API void imcl_lut_release(imcl_lut *lut);
 
-// The LUT's own tables, or NULL. Mapping one changes the LUT.
+// The LUT's own tables, or NULL; do not release them. Mapping one changes the LUT.
 IMCL_API imcl_table *imcl_lut_curve(const imcl_lut *lut, int channel);
 IMCL_API imcl_table *imcl_lut_cube(const imcl_lut *lut);
 

@@ -2,7 +2,7 @@
 #ifndef IMCL_MORPHOLOGY_H
 #define IMCL_MORPHOLOGY_H
 
-#include "imcl/image.h"
+#include "imcl/label.h"
 
 typedef enum imcl_morphology_kind {
     IMCL_DILATION, // adds the voxels within the radius of the mask
@@ -31,13 +31,13 @@ typedef struct imcl_morphology_params {
 IMCL_API imcl_status imcl_morphology(imcl_image *mask, imcl_image *result,
                                      const imcl_morphology_params *params);
 
-typedef struct imcl_growth_params {
+typedef struct imcl_grow_params {
     size_t struct_size;
     double distance; // as the radius above; it may be infinite
-} imcl_growth_params;
+} imcl_grow_params;
 
-#define IMCL_GROWTH_DEFAULTS                                                                       \
-    { sizeof(imcl_growth_params), 1 }
+#define IMCL_GROW_DEFAULTS                                                                         \
+    { sizeof(imcl_grow_params), 1 }
 
 // Gives each zero voxel the label of the nearest other one, if that is within the distance.
 // Ties break as in imcl_distance, whose limits apply.
@@ -45,21 +45,21 @@ typedef struct imcl_growth_params {
 // labels  one channel of any type
 // grown   one channel of the same type; it may overlap the labels
 IMCL_API imcl_status imcl_grow_labels(imcl_image *labels, imcl_image *grown,
-                                      const imcl_growth_params *params);
+                                      const imcl_grow_params *params);
 
-typedef struct imcl_filling_params {
+typedef struct imcl_fill_params {
     size_t struct_size;
     int connectivity; // of the background, as for imcl_label
-} imcl_filling_params;
+} imcl_fill_params;
 
-#define IMCL_FILLING_DEFAULTS                                                                      \
-    { sizeof(imcl_filling_params), 0 }
+#define IMCL_FILL_DEFAULTS                                                                         \
+    { sizeof(imcl_fill_params), IMCL_FACES }
 
 // Adds to a mask the zero voxels that no path of zero voxels joins to the image's edge. An axis of
 // one voxel has no edge. The images are as for imcl_morphology, and the call waits.
 //
 // Limits: under 2^32 voxels, 2^31 along an axis, and 2^29 holes.
 IMCL_API imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled,
-                                     const imcl_filling_params *params);
+                                     const imcl_fill_params *params);
 
 #endif

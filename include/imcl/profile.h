@@ -15,6 +15,7 @@ typedef struct imcl_kernel_time {
 // Waits, and hands over the times recorded since the last take: one entry for each kernel name, in
 // the order of their first launches.
 IMCL_API imcl_status imcl_profile_take(imcl_context *context, imcl_profile **profile);
+// NULL is allowed.
 IMCL_API void imcl_profile_release(imcl_profile *profile);
 
 IMCL_API size_t imcl_profile_count(const imcl_profile *profile);

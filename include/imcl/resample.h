@@ -20,8 +20,8 @@ typedef enum imcl_interpolation {
 typedef struct imcl_resample_params {
     size_t struct_size;
     imcl_interpolation interpolation;
-    bool fills_outside; // where the nearest pixel lies outside, take `fill`, not the edge's value
-    double fill;        // as an f32
+    bool fill_outside; // where the nearest pixel lies outside, take `fill`, not the edge's value
+    double fill;       // as an f32
 } imcl_resample_params;
 
 #define IMCL_RESAMPLE_DEFAULTS                                                                     \

@@ -4,7 +4,7 @@
 
 #include "imcl/image.h"
 
-// What to measure besides the count and the size. The last three need values.
+// What to measure besides the count and the size. Without values, the last three are skipped.
 typedef enum imcl_measure {
     IMCL_MEASURE_BOX = 1,
     IMCL_MEASURE_CENTROID = 2,

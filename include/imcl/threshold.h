@@ -9,7 +9,7 @@
 typedef struct imcl_threshold_params {
     size_t struct_size;
     double lower, upper; // may be infinite. For f32 input they are rounded to f32.
-    bool excludes_lower;
+    bool exclude_lower;
 } imcl_threshold_params;
 
 // What is above 0.

@@ -10,17 +10,17 @@
 #ifndef IMCL_WATERSHED_H
 #define IMCL_WATERSHED_H
 
-#include "imcl/image.h"
+#include "imcl/label.h"
 
 typedef struct imcl_maxima_params {
     size_t struct_size;
-    int connectivity;  // as for imcl_label, but 0 is for all neighbours: 8 in 2D, 26 in 3D
+    int connectivity;  // as for imcl_label
     double prominence; // in the relief's units
     bool invert;       // find the minima
 } imcl_maxima_params;
 
 #define IMCL_MAXIMA_DEFAULTS                                                                       \
-    { sizeof(imcl_maxima_params), 0, 0, false }
+    { sizeof(imcl_maxima_params), IMCL_ALL_NEIGHBOURS, 0, false }
 
 // Marks each peak from which every way to a higher voxel falls by more than the prominence, with
 // the voxels around it that lie within the prominence of it. With a prominence of 0 these are the
@@ -37,7 +37,7 @@ typedef struct imcl_watershed_params {
 } imcl_watershed_params;
 
 #define IMCL_WATERSHED_DEFAULTS                                                                    \
-    { sizeof(imcl_watershed_params), 0, false }
+    { sizeof(imcl_watershed_params), IMCL_FACES, false }
 
 // Gives each voxel the label of the seed whose rising water reaches it first, or 0 if none does.
 // On a plateau the water takes one step at a time. Of neighbours that it reaches together, the

@@ -1,4 +1,5 @@
 #include "ops/check.h"
+#include "imcl/label.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -83,8 +84,8 @@ imcl_status imcl_find_reach(const char *operation, const imcl_layout *grid, int 
     static const char *const choices[] = {"2", "4 or 8", "6, 18 or 26"};
     int axes[3];
     const int long_axes = imcl_layout_long_axes(grid, axes);
-    *reach = 1;
-    if (connectivity == 0)
+    *reach = connectivity == IMCL_ALL_NEIGHBOURS && long_axes ? long_axes : 1;
+    if (connectivity == IMCL_FACES || connectivity == IMCL_ALL_NEIGHBOURS)
         return IMCL_OK;
     for (size_t i = 0; i < IMCL_COUNT(kinds); i++) {
         if (kinds[i].neighbours == connectivity && kinds[i].axes >= long_axes &&

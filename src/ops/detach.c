@@ -10,7 +10,7 @@ imcl_status imcl_borrow_like(const imcl_image *model, imcl_type type, int channe
 }
 
 imcl_status imcl_detach(imcl_image **input, const imcl_image *output, imcl_image **copy) {
-    if (!imcl_images_overlap(*input, output) || imcl_images_coincide(*input, output))
+    if (!imcl_images_clash(*input, output))
         return IMCL_OK;
     IMCL_TRY(imcl_scratch_image(imcl_image_context(*input), &(*input)->layout, copy));
     IMCL_TRY(imcl_convert(*input, *copy));

@@ -4,6 +4,7 @@
 
 #include "imcl/kernel.h"
 #include "runtime/context.h"
+#include "runtime/numbers.h"
 
 // Sizes of groups, tiles and vectors are powers of two.
 typedef struct imcl_tuning {
@@ -81,32 +82,5 @@ imcl_status imcl_launch_groups(imcl_context *context, const imcl_kernel *kernel,
 // Shapes a tile of `cells` cells, a power of two, whose sides times their weights are about equal,
 // and no longer than they need be. It returns how many tiles cover `size`.
 int64_t imcl_shape_tile(const int64_t size[3], const int weights[3], int cells, int tile[3]);
-
-static inline int64_t imcl_max(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static inline int64_t imcl_min(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t imcl_divide_up(int64_t count, int64_t part) {
-    return (count + part - 1) / part;
-}
-
-// Halves `count` until that many take at most `limit`, or one is left.
-static inline int imcl_halve_to_fit(int count, size_t each, size_t limit) {
-    while (count > 1 && (size_t)count * each > limit)
-        count /= 2;
-    return count;
-}
-
-// The least power of two that reaches `count`, or else `limit`.
-static inline int imcl_power_of_two(int64_t count, int limit) {
-    int power = 1;
-    while (power < count && power < limit)
-        power *= 2;
-    return power;
-}
 
 #endif

@@ -17,28 +17,19 @@ typedef struct walk {
     cl_long row_axis;
 } walk;
 
-static walk_axis axis_of(const imcl_layout layouts[2], int axis) {
-    if (axis == 3)
-        return (walk_axis){layouts->channels,
-                           {layouts[0].channel_stride, layouts[1].channel_stride}};
-    return (walk_axis){layouts->size[axis], {layouts[0].stride[axis], layouts[1].stride[axis]}};
-}
-
 // The channels are an axis too. They all run forwards in the output, by rising stride.
 static int order_axes(const imcl_layout layouts[2], walk *made) {
-    int count = 0;
-    for (int axis = 0; axis < AXES; axis++) {
-        walk_axis own = axis_of(layouts, axis);
-        if (own.size == 1)
-            continue;
-        for (int side = 0; own.stride[OUTPUT] < 0 && side < 2; side++) {
-            made->offset[side] += (own.size - 1) * own.stride[side];
-            own.stride[side] = -own.stride[side];
+    int axes[AXES];
+    const int count = imcl_layout_order(&layouts[OUTPUT], axes);
+    for (int i = 0; i < count; i++) {
+        walk_axis *own = &made->items[i];
+        const bool is_flipped = imcl_stride_along(&layouts[OUTPUT], axes[i]) < 0;
+        own->size = imcl_size_along(layouts, axes[i]);
+        for (int side = 0; side < 2; side++) {
+            const int64_t stride = imcl_stride_along(&layouts[side], axes[i]);
+            made->offset[side] += is_flipped ? (own->size - 1) * stride : 0;
+            own->stride[side] = is_flipped ? -stride : stride;
         }
-        int at = count++;
-        for (; at > 0 && made->items[at - 1].stride[OUTPUT] > own.stride[OUTPUT]; at--)
-            made->items[at] = made->items[at - 1];
-        made->items[at] = own;
     }
     return count;
 }

@@ -37,7 +37,7 @@ struct imcl_context {
     int call_depth;
     // Each of these is the depth of an open call, or 0.
     int prepare_depth;   // the outermost that touches no pixel
-    int measure_depth;   // the outermost that allocates and builds nothing either
+    int measure_depth;   // the outermost that builds nothing, and borrows no scratch memory
     int operation_depth; // the outermost operation's
     int attempt_depth;   // the one that fails if memory runs out: see call.h
     int slab_depth;      // the one that works on a slab

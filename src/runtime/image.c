@@ -1,4 +1,4 @@
-// Making and releasing the three kinds of image.
+// The three kinds of image: their lives, and what an operation may ask about them.
 #include "runtime/image.h"
 #include "runtime/host_memory.h"
 #include "runtime/sharing.h"
@@ -176,30 +176,6 @@ int64_t imcl_image_device_offset(const imcl_image *image) {
 
 imcl_context *imcl_image_context(const imcl_image *image) {
     return image->storage->context;
-}
-
-// The address of pixel (0, 0, 0) in `*memory`, which is NULL for the host's.
-static int64_t locate(const imcl_image *image, const void **memory) {
-    const imcl_storage *storage = image->storage;
-    *memory = storage->parent ? storage->parent : storage->buffer;
-    if (!*memory && !storage->host)
-        *memory = storage; // an imagined one
-    return image->offset +
-           (*memory ? (int64_t)storage->offset_in_parent : (int64_t)(intptr_t)storage->host);
-}
-
-bool imcl_images_overlap(const imcl_image *a, const imcl_image *b) {
-    const void *a_memory = NULL, *b_memory = NULL;
-    const int64_t distance = locate(b, &b_memory) - locate(a, &a_memory);
-    return a_memory == b_memory && imcl_layouts_overlap(&a->layout, &b->layout, distance);
-}
-
-bool imcl_images_coincide(const imcl_image *a, const imcl_image *b) {
-    const imcl_layout *first = &a->layout, *second = &b->layout;
-    return a->storage == b->storage && a->offset == b->offset && first->type == second->type &&
-           first->channels == second->channels && first->channel_stride == second->channel_stride &&
-           !memcmp(first->size, second->size, sizeof first->size) &&
-           !memcmp(first->stride, second->stride, sizeof first->stride);
 }
 
 imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,

@@ -66,6 +66,8 @@ imcl_arg imcl_arg_image_buffer(imcl_image *image, imcl_access access);
 bool imcl_images_overlap(const imcl_image *a, const imcl_image *b);
 // Whether two images are the same view of the same pixels.
 bool imcl_images_coincide(const imcl_image *a, const imcl_image *b);
+// Whether writing a pixel of `output` may change another pixel of `input`.
+bool imcl_images_clash(const imcl_image *input, const imcl_image *output);
 
 // Whether `image` can be used now for `access`. The error names the operation and the image's role.
 imcl_status imcl_image_check(const imcl_context *context, const char *operation, const char *role,

@@ -1,5 +1,6 @@
 // The host's access to pixels: map, read and write.
 #include "runtime/coherence.h"
+#include "runtime/copy.h"
 #include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 

@@ -1,8 +1,9 @@
 // Whether strided arrays share a byte. Their spans alone cannot tell: the channels of one image, or
 // two crops side by side, interleave without touching.
-#include "runtime/layout.h"
+#include "runtime/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_STEPS = 8, SEARCH_BUDGET = 1000 };
 
@@ -75,4 +76,32 @@ bool imcl_layouts_overlap(const imcl_layout *a, const imcl_layout *b, int64_t di
     const int64_t slack = (int64_t)(imcl_type_size(a->type) + imcl_type_size(b->type)) - 2;
     int budget = SEARCH_BUDGET;
     return can_reach(&list, 0, gap, slack, &budget);
+}
+
+// The address of pixel (0, 0, 0) in `*memory`, which is NULL for the host's.
+static int64_t locate(const imcl_image *image, const void **memory) {
+    const imcl_storage *storage = image->storage;
+    *memory = storage->parent ? storage->parent : storage->buffer;
+    if (!*memory && !storage->host)
+        *memory = storage; // an imagined one
+    return image->offset +
+           (*memory ? (int64_t)storage->offset_in_parent : (int64_t)(intptr_t)storage->host);
+}
+
+bool imcl_images_overlap(const imcl_image *a, const imcl_image *b) {
+    const void *a_memory = NULL, *b_memory = NULL;
+    const int64_t distance = locate(b, &b_memory) - locate(a, &a_memory);
+    return a_memory == b_memory && imcl_layouts_overlap(&a->layout, &b->layout, distance);
+}
+
+bool imcl_images_coincide(const imcl_image *a, const imcl_image *b) {
+    const imcl_layout *first = &a->layout, *second = &b->layout;
+    return a->storage == b->storage && a->offset == b->offset && first->type == second->type &&
+           first->channels == second->channels && first->channel_stride == second->channel_stride &&
+           !memcmp(first->size, second->size, sizeof first->size) &&
+           !memcmp(first->stride, second->stride, sizeof first->stride);
+}
+
+bool imcl_images_clash(const imcl_image *input, const imcl_image *output) {
+    return imcl_images_overlap(input, output) && !imcl_images_coincide(input, output);
 }

@@ -1,4 +1,5 @@
 #include "runtime/runs.h"
+#include "runtime/copy.h"
 #include "runtime/crew.h"
 
 #include <stdlib.h>
@@ -6,59 +7,26 @@
 
 enum { STEPS = 4, SHARE_BYTES = 1 << 17 };
 
-// The channels and the axes that lead to other bytes, by rising stride. It returns their number.
-static int order_steps(imcl_layout *layout, int64_t *strides[STEPS], int64_t sizes[STEPS]) {
-    int count = 0;
-    for (int axis = -1; axis < 3; axis++) {
-        int64_t *stride = axis < 0 ? &layout->channel_stride : &layout->stride[axis];
-        const int64_t size = axis < 0 ? layout->channels : layout->size[axis];
-        if (size == 1 || *stride == 0)
-            continue;
-        int at = count++;
-        for (; at > 0 && llabs(*strides[at - 1]) > llabs(*stride); at--) {
-            strides[at] = strides[at - 1];
-            sizes[at] = sizes[at - 1];
-        }
-        strides[at] = stride;
-        sizes[at] = size;
-    }
-    return count;
-}
-
-imcl_layout imcl_layout_compact(const imcl_layout *layout) {
-    imcl_layout compact = imcl_layout_packed(layout);
-    if (layout->channels > 1)
-        compact.channel_stride = layout->channel_stride;
-    for (int axis = 0; axis < 3; axis++)
-        if (layout->size[axis] > 1)
-            compact.stride[axis] = layout->stride[axis];
-    int64_t *strides[STEPS], sizes[STEPS], bytes = (int64_t)imcl_type_size(layout->type);
-    const int count = order_steps(&compact, strides, sizes);
-    for (int i = 0; i < count; bytes *= sizes[i++])
-        *strides[i] = *strides[i] < 0 ? -bytes : bytes;
-    return compact;
-}
-
 imcl_runs imcl_one_run(const void *host, size_t bytes) {
     return (imcl_runs){(char *)host, bytes, bytes, {1, 1, 1, 1}, {0}};
 }
 
 imcl_runs imcl_runs_of_image(const imcl_layout *layout, void *pixels) {
-    imcl_layout own = *layout;
-    int64_t *strides[STEPS], sizes[STEPS];
-    const int count = order_steps(&own, strides, sizes);
+    int axes[STEPS];
+    const int count = imcl_layout_order(layout, axes);
     imcl_runs runs =
-        imcl_one_run((char *)pixels + imcl_layout_span(layout).first, imcl_type_size(own.type));
+        imcl_one_run((char *)pixels + imcl_layout_span(layout).first, imcl_type_size(layout->type));
     for (int i = 0, used = 0; i < count; i++) {
-        const int64_t stride = llabs(*strides[i]);
-        runs.bytes *= (size_t)sizes[i];
+        const int64_t stride = llabs(imcl_stride_along(layout, axes[i]));
+        const int64_t size = imcl_size_along(layout, axes[i]);
+        runs.bytes *= (size_t)size;
         if (used == 0 && stride == (int64_t)runs.run_bytes) {
             runs.run_bytes = runs.bytes;
         } else if (used > 0 && stride == runs.stride[used - 1] * runs.count[used - 1]) {
-            runs.count[used - 1] *= sizes[i];
+            runs.count[used - 1] *= size;
         } else {
             runs.stride[used] = stride;
-            runs.count[used++] = sizes[i];
+            runs.count[used++] = size;
         }
     }
     return runs;

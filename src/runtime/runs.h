@@ -11,10 +11,6 @@ typedef struct imcl_runs {
     int64_t count[4], stride[4]; // by rising stride; the counts that are not needed are 1
 } imcl_runs;
 
-// The layout with its gaps closed. Its axes keep their order and direction in memory, and a stride
-// of 0 stays 0, so an image with no gaps keeps its layout.
-imcl_layout imcl_layout_compact(const imcl_layout *layout);
-
 // Side by side, the runs of an image have its compact layout.
 imcl_runs imcl_runs_of_image(const imcl_layout *layout, void *pixels);
 imcl_runs imcl_one_run(const void *host, size_t bytes);

@@ -63,9 +63,10 @@ static void expand(writer *out, const char *name, const char *text) {
 imcl_status imcl_source_expand(const char *source, char **expanded) {
     writer out = {0};
     expand(&out, "source", source);
-    out = (writer){.text = calloc(out.length + 1, 1)};
+    const size_t bytes = out.length + 1;
+    out = (writer){.text = calloc(bytes, 1)};
     if (!out.text)
-        return IMCL_FAIL_HOST_MEMORY(out.length);
+        return IMCL_FAIL_HOST_MEMORY(bytes);
     expand(&out, "source", source);
     *expanded = out.text;
     return IMCL_OK;

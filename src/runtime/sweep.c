@@ -1,5 +1,6 @@
 #include "runtime/sweep.h"
 #include "runtime/call.h"
+#include "runtime/numbers.h"
 #include "runtime/slabs.h"
 
 #include <stdlib.h>
@@ -12,10 +13,6 @@ typedef struct visit {
     const imcl_sweep *sweep;
     int64_t origin[3];
 } visit;
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 const imcl_image *imcl_first_operand(const imcl_operands *images) {
     for (int i = 0; i < IMCL_MOST_OUTPUTS; i++)
@@ -47,19 +44,16 @@ static imcl_status take_slab(const void *data) {
     for (int axis = 0; axis < 3; axis++) {
         const int64_t origin = slab.origin[axis] = at->origin[axis],
                       left = slab.size[axis] - origin;
-        slab.size[axis] = least(sweep->size[axis], left);
-        slab.margin[axis] = least(sweep->before[axis], origin);
+        slab.size[axis] = imcl_min(sweep->size[axis], left);
+        slab.margin[axis] = imcl_min(sweep->before[axis], origin);
         first[axis] = origin - slab.margin[axis];
-        with_margins[axis] = slab.margin[axis] + least(slab.size[axis] + sweep->after[axis], left);
+        with_margins[axis] =
+            slab.margin[axis] + imcl_min(slab.size[axis] + sweep->after[axis], left);
     }
     imcl_image inputs[IMCL_MOST_INPUTS], outputs[IMCL_MOST_OUTPUTS];
     cut(slab.parts.inputs, IMCL_MOST_INPUTS, first, with_margins, inputs);
     cut(slab.parts.outputs, IMCL_MOST_OUTPUTS, slab.origin, slab.size, outputs);
     return sweep->step(sweep->job, &slab);
-}
-
-static int64_t count_slabs(int64_t length, int64_t thickness) {
-    return (length + thickness - 1) / thickness;
 }
 
 static int64_t pixels_of(const imcl_sweep *sweep) {
@@ -71,7 +65,7 @@ static int64_t margins_of(const imcl_sweep *sweep, int axis) {
 }
 
 static double overhead_of(int64_t length, int64_t thickness, int64_t margins) {
-    return 1 + (double)(count_slabs(length, thickness) - 1) * (double)margins / (double)length;
+    return 1 + (double)(imcl_divide_up(length, thickness) - 1) * (double)margins / (double)length;
 }
 
 // Thins the slabs along the axis where that adds the least work: at a tie, the slowest in memory.
@@ -80,13 +74,13 @@ static bool thin(imcl_sweep *sweep, double *overhead) {
     int64_t pixel_bytes = INT64_MAX, best_thickness = 0;
     for (int axis = 0; axis < 3; axis++)
         if (whole->size[axis] > 1)
-            pixel_bytes = least(pixel_bytes, llabs(whole->stride[axis]));
+            pixel_bytes = imcl_min(pixel_bytes, llabs(whole->stride[axis]));
     int best = -1;
     double best_cost = 0, best_growth = 0;
     for (int axis = 0; axis < 3; axis++) {
         const int64_t length = whole->size[axis], now = sweep->size[axis];
         const int64_t margins = margins_of(sweep, axis), stride = llabs(whole->stride[axis]);
-        const int64_t thickness = least(now, length - margins) * 3 / 4;
+        const int64_t thickness = imcl_min(now, length - margins) * 3 / 4;
         if (thickness < 1)
             continue;
         const int64_t felt = margins + (stride == pixel_bytes ? ROW_PIXELS : 0);
@@ -114,7 +108,7 @@ static imcl_status try_plan(imcl_context *context, const imcl_sweep *sweep) {
     const imcl_layout *whole = &imcl_first_operand(&sweep->images)->layout;
     visit trial = {sweep, {0}};
     for (int axis = 0; axis < 3; axis++)
-        trial.origin[axis] = least(sweep->before[axis], whole->size[axis] - sweep->size[axis]);
+        trial.origin[axis] = imcl_min(sweep->before[axis], whole->size[axis] - sweep->size[axis]);
     imcl_needs needs;
     IMCL_TRY(imcl_attempt(context, IMCL_ATTEMPT_TRIAL, take_slab, &trial, &needs));
     return imcl_slab_fits(context, pixels_of(sweep), &needs) ? IMCL_OK
@@ -148,7 +142,7 @@ imcl_status imcl_sweep_run(imcl_sweep *sweep) {
         IMCL_TRY(imcl_sweep_plan(sweep));
     int64_t counts[3], slabs = 1;
     for (int axis = 0; axis < 3; slabs *= counts[axis++])
-        counts[axis] = count_slabs(model->layout.size[axis], sweep->size[axis]);
+        counts[axis] = imcl_divide_up(model->layout.size[axis], sweep->size[axis]);
     if (context->measure_depth) {
         context->needs.sweeps++;
         context->needs.slabs += (uint64_t)slabs;

@@ -1,5 +1,5 @@
 #include "reference/convert.h"
-#include "support/support.h"
+#include "support/images.h"
 
 #include <math.h>
 
@@ -62,6 +62,34 @@ static void any_strides_and_channels_work(void **state) {
     imcl_image_release(output);
 }
 
+static void any_two_orders_in_memory_work(void **state) {
+    enum { LONGEST = 40, MOST = (LONGEST + 1) * (LONGEST + 1) * (LONGEST + 1) * 4 };
+    uint8_t *values = zeroed(MOST, 1), *host = zeroed(MOST, 1);
+    float *wanted = zeroed(MOST, sizeof *wanted), *other_host = zeroed(MOST, sizeof *wanted);
+    for (int i = 0; i < MOST; i++)
+        wanted[i] = values[i] = (uint8_t)(i % 251);
+    for (uint64_t round = 0, seed = 3; round < 60; round++) {
+        int64_t size[3];
+        for (int axis = 0; axis < 3; axis++)
+            size[axis] = 1 + (int64_t)random_below(&seed, random_below(&seed, 3) ? LONGEST : 2);
+        const imcl_layout grid = imcl_layout_3d(IMCL_U8, size[0], size[1], size[2]);
+        const imcl_layout from = imcl_layout_like(&grid, IMCL_U8, 1 + (int)(round % 3));
+        const imcl_layout to = imcl_layout_like(&from, IMCL_F32, from.channels);
+        imcl_image *input = tangled_image(*state, from, host, &seed),
+                   *output = round % 2 ? tangled_image(*state, to, other_host, &seed)
+                                       : image_holding(*state, &to, NULL);
+        assert_ok(imcl_image_write(input, values));
+        assert_ok(imcl_convert(input, output));
+        assert_image_holds(output, wanted);
+        imcl_image_release(input);
+        imcl_image_release(output);
+    }
+    free(values);
+    free(host);
+    free(other_host);
+    free(wanted);
+}
+
 static void an_output_may_overlap_its_input(void **state) {
     enum { LENGTH = 100000 };
     int32_t *values = zeroed(LENGTH, sizeof *values);
@@ -95,6 +123,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pair_of_types_rounds_and_saturates),
         cmocka_unit_test(any_strides_and_channels_work),
+        cmocka_unit_test(any_two_orders_in_memory_work),
         cmocka_unit_test(an_output_may_overlap_its_input),
         cmocka_unit_test(without_fp64_doubles_are_copied_but_not_converted),
     };

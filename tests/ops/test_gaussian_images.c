@@ -115,7 +115,7 @@ static void a_nan_is_an_error_at_the_next_wait_and_only_then(void **state) {
 }
 
 // The mask leaves out the right half, which is wider than the filling reaches.
-static void check_masked(imcl_context *context, bool fills_only) {
+static void check_masked(imcl_context *context, bool fill_only) {
     static float products[PIXELS], weights[PIXELS], results[PIXELS];
     static uint16_t marks[PIXELS];
     const imcl_layout layout = picture(IMCL_F32, 1), of_mask = picture(IMCL_U16, 1);
@@ -127,7 +127,7 @@ static void check_masked(imcl_context *context, bool fills_only) {
         products[i] = weights[i] > 0 ? samples[i] : 0;
     }
     imcl_gaussian_params params = blur;
-    params.fills_only = fills_only;
+    params.fill_only = fill_only;
     imcl_image *image = image_holding(context, &layout, samples);
     imcl_image *mask = image_holding(context, &of_mask, marks);
     assert_ok(imcl_gaussian_masked(image, mask, image, &params));
@@ -136,7 +136,7 @@ static void check_masked(imcl_context *context, bool fills_only) {
     double *sums = wanted_gaussian(&layout, GAUSSIAN_PLAIN, &blur, products);
     double *shares = wanted_gaussian(&layout, GAUSSIAN_PLAIN, &blur, weights);
     for (int i = 0; i < PIXELS; i++) {
-        if (fills_only && weights[i] > 0)
+        if (fill_only && weights[i] > 0)
             assert_true(results[i] == samples[i]);
         else if (shares[i] > 0.0101)
             assert_true(fabs(results[i] - sums[i] / shares[i]) < 2e-6 / shares[i]);

@@ -185,7 +185,7 @@ static void bad_arguments_are_refused_with_their_cause(void **state) {
     assert_fails(try_layouts(*state, flat, flat, 6, false), IMCL_ERROR_ARGUMENT,
                  "connectivity is 6; in a 2D image it must be 4 or 8");
     assert_fails(try_layouts(*state, deep, deep, 8, false), IMCL_ERROR_ARGUMENT, "6, 18 or 26");
-    assert_fails(try_layouts(*state, deep, deep, -1, false), IMCL_ERROR_ARGUMENT, "is -1");
+    assert_fails(try_layouts(*state, deep, deep, -2, false), IMCL_ERROR_ARGUMENT, "is -2");
     assert_fails(try_layouts(*state, huge, huge, 0, false), IMCL_ERROR_LIMIT, "2^40");
     assert_fails(imcl_label(NULL, NULL, NULL, NULL), IMCL_ERROR_ARGUMENT, "mask is NULL");
     const imcl_layout slice = imcl_layout_3d(IMCL_U8, 9, 8, 1);

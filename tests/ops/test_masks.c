@@ -56,8 +56,8 @@ static void labels_grow_to_the_nearest(void **state) {
     uint64_t seed = 2;
     for (int round = 0; round < 3 * DRAWING_COUNT; round++) {
         const trial each = begin_trial(*state, round, &seed);
-        const imcl_growth_params params = {sizeof params,
-                                           (const double[]){0, 1, 2.1, 6, INFINITY}[round % 5]};
+        const imcl_grow_params params = {sizeof params,
+                                         (const double[]){0, 1, 2.1, 6, INFINITY}[round % 5]};
         assert_ok(imcl_grow_labels(each.image, each.output, &params));
         assert_ok(imcl_image_read(each.output, each.got));
         assert_true(reference_is_grown(&each.grid, each.pixels, 3, params.distance, each.got));
@@ -69,7 +69,7 @@ static void holes_are_filled(void **state) {
     uint64_t seed = 3;
     for (int round = 0; round < 6 * DRAWING_COUNT; round++) {
         const trial each = begin_trial(*state, round, &seed);
-        const imcl_filling_params params = {sizeof params, round % 3 == 2 ? 26 : 0};
+        const imcl_fill_params params = {sizeof params, round % 3 == 2 ? 26 : 0};
         assert_ok(imcl_fill_holes(each.image, each.output, &params));
         assert_true(
             reference_fill_holes(&each.grid, each.pixels, params.connectivity, each.wanted));

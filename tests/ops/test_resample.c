@@ -36,8 +36,8 @@ static double wanted_at(const imcl_layout *input, const float *pixels, int chann
         is_outside = is_outside || nearest < 0 || nearest >= (double)input->size[axis];
         index[axis] = params->interpolation == IMCL_NEAREST ? nearest : exact;
     }
-    return is_outside && params->fills_outside ? FILL
-                                               : reference_linear(input, pixels, channel, index);
+    return is_outside && params->fill_outside ? FILL
+                                              : reference_linear(input, pixels, channel, index);
 }
 
 static imcl_image *field_of(imcl_context *context, const imcl_layout *output, int axes,

@@ -3,7 +3,7 @@
 
 // Returns the number of labels that stay.
 static uint64_t check(imcl_context *context, const packed_image *labels, imcl_type type,
-                      const imcl_selection_params *params) {
+                      const imcl_select_params *params) {
     const imcl_layout layout = imcl_layout_like(&labels->layout, type, 1);
     imcl_image *input = image_of(context, labels);
     const guarded output = make_guarded(context, &layout);
@@ -21,7 +21,7 @@ static void a_worked_example_drops_and_renumbers(void **state) {
     const imcl_layout line = imcl_layout_1d(IMCL_U8, COUNT(labels));
     imcl_image *input = image_holding(*state, &line, labels);
     imcl_image *output = image_holding(*state, &line, NULL);
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     assert_ok(imcl_select_labels(input, output, NULL, NULL));
     assert_image_holds(output, (uint8_t[]){1, 1, 1, 0, 4, 4, 0, 2, 0, 3, 3, 0});
     params.drop_edge = true;
@@ -36,8 +36,8 @@ static void a_worked_example_drops_and_renumbers(void **state) {
     imcl_image_release(output);
 }
 
-static imcl_selection_params random_params(uint64_t *seed) {
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+static imcl_select_params random_params(uint64_t *seed) {
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     params.min_voxels = random_below(seed, 2) * random_below(seed, 9);
     if (random_below(seed, 2))
         params.max_voxels = random_below(seed, 400);
@@ -53,7 +53,7 @@ static void check_random_selections(imcl_context *context, imcl_layout grid) {
     uint64_t seed = (uint64_t)grid.size[0], staying = 0;
     for (int round = 0; round < 3 * DRAWING_COUNT; round++) {
         const packed_image labels = draw_labels(grid, (drawing)(round % DRAWING_COUNT), round % 2);
-        const imcl_selection_params params = random_params(&seed);
+        const imcl_select_params params = random_params(&seed);
         staying += check(context, &labels, grid.type, &params);
         free_packed(&labels);
     }
@@ -75,7 +75,7 @@ static void a_gpus_shapes_are_right(void **state) {
 
 static void the_output_may_be_narrower_if_the_labels_fit(void **state) {
     const packed_image labels = draw_labels(imcl_layout_2d(IMCL_U32, 332, 290), PATCHES, false);
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     params.keep_largest = 255;
     assert_int_equal(check(*state, &labels, IMCL_U8, &params), 255);
 
@@ -100,7 +100,7 @@ static void the_output_may_replace_or_overlap_the_input(void **state) {
     const packed_image labels = draw_labels(imcl_layout_2d(IMCL_U32, 332, 290), PATCHES, false);
     uint32_t *host = zeroed(imcl_layout_bytes(&labels.layout), 1);
     uint32_t *result = zeroed(imcl_layout_bytes(&labels.layout), 1);
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     params.min_voxels = 5;
     for (int round = 0; round < 4; round++) {
         imcl_image *input = round < 2 ? image_holding(*state, &labels.layout, NULL)

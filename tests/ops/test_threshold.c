@@ -18,7 +18,7 @@ static void check_bounds(imcl_image *image, const void *pixels,
     const uint8_t *marks = read_guarded(&mask);
     for (int64_t i = 0; i < layout->size[0]; i++) {
         const long double value = reference_load(layout->type, pixels, (size_t)i);
-        assert_int_equal(marks[i], (params->excludes_lower ? value > lower : value >= lower) &&
+        assert_int_equal(marks[i], (params->exclude_lower ? value > lower : value >= lower) &&
                                        value <= upper);
     }
     release_guarded(&mask);

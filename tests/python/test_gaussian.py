@@ -50,7 +50,7 @@ def test_masked(volume, mask):
     expected = sampled(picture * counts, 3) / sampled(counts, 3)
     picture[~counts] = 1000
     assert_near(imcl.gaussian_masked(picture, 3, counts), expected)
-    filled = imcl.gaussian_masked(picture, 3, counts, fills_only=True, least_weight=1)
+    filled = imcl.gaussian_masked(picture, 3, counts, fill_only=True, least_weight=1)
     assert_array_equal(filled, np.where(counts, picture, np.nan))
 
 

@@ -10,6 +10,7 @@ def test_threshold(volume):
     low, high = np.sort(volume.ravel())[[9000, 20000]]
     assert_array_equal(imcl.threshold(volume, low), volume > low, strict=True)
     assert_array_equal(imcl.threshold(volume, at_most=high), volume <= high)
+    assert_array_equal(imcl.threshold(volume - low), volume - low > 0)
     between = imcl.threshold(volume, at_least=low, at_most=high)
     assert_array_equal(between, (volume >= low) & (volume <= high))
 
@@ -74,3 +75,7 @@ def test_maxima_and_watershed(volume):
     seeds = ndimage.label(peaks)[0]
     basins = imcl.watershed(relief.astype(float), seeds, inside, invert=True)
     assert_array_equal(basins, segmentation.watershed(-relief, seeds, mask=inside))
+
+
+def test_wide_integers_that_fit_32_unsigned_bits():
+    assert 0 <= imcl.otsu(np.array([0, 3_000_000_000])) < 3_000_000_000

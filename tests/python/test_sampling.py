@@ -57,3 +57,11 @@ def test_field(volume):
     positions = np.random.default_rng(5).uniform(-2, 40, (3, 8, 11)).astype(np.float32)
     expected = ndimage.map_coordinates(volume, positions, order=1, mode="nearest")
     assert_allclose(imcl.resample_field(volume, positions), expected, atol=1e-4)
+
+
+def test_a_field_of_another_rank_keeps_the_channels_last():
+    picture = np.arange(60, dtype=np.float32).reshape(4, 5, 3)
+    positions = np.array([[0, 3], [1, 4]], np.float32)
+    for axis in (2, -1):
+        found = imcl.resample_field(picture, positions, channel_axis=axis)
+        assert_array_equal(found, picture[[0, 3], [1, 4]])

@@ -41,9 +41,9 @@ typedef struct flood {
 static flood new_flood(reference_relief relief, int connectivity, bool descends) {
     const int64_t voxels = imcl_layout_pixels(relief.grid);
     return (flood){relief, descends ? LEVELS - 1 : 0,
-                   connectivity == 26                        ? 3
-                   : connectivity == 8 || connectivity == 18 ? 2
-                                                             : 1,
+                   connectivity == 26 || connectivity == IMCL_ALL_NEIGHBOURS ? 3
+                   : connectivity == 8 || connectivity == 18                 ? 2
+                                                                             : 1,
                    new_queues(voxels), calloc((size_t)voxels, sizeof(uint64_t))};
 }
 
@@ -115,8 +115,7 @@ bool reference_watershed(reference_relief relief, const uint32_t *seeds,
 // then are the maxima, with all that they wet at that level.
 bool reference_maxima(reference_relief relief, const imcl_maxima_params *params, uint8_t *maxima) {
     const int64_t voxels = imcl_layout_pixels(relief.grid);
-    flood water =
-        new_flood(relief, params->connectivity ? params->connectivity : 26, !params->invert);
+    flood water = new_flood(relief, params->connectivity, !params->invert);
     queues *springs = new_queues(voxels);
     const bool has_memory = water.wet && water.order && springs;
     memset(maxima, 0, (size_t)voxels);

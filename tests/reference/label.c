@@ -20,7 +20,9 @@ static void join(uint32_t *links, uint32_t a, uint32_t b) {
 
 // Those of the 13 earlier voxels of a 3x3x3 cube that are neighbours of its middle.
 static int list_steps(int connectivity, int steps[13][3]) {
-    const int reach = connectivity == 26 ? 3 : connectivity == 8 || connectivity == 18 ? 2 : 1;
+    const int reach = connectivity == 26 || connectivity == IMCL_ALL_NEIGHBOURS ? 3
+                      : connectivity == 8 || connectivity == 18                 ? 2
+                                                                                : 1;
     int count = 0;
     for (int i = 0; i < 13; i++) {
         int *step = steps[count];

@@ -29,8 +29,7 @@ reference_regions reference_measure(const packed_image *labels, const packed_ima
 // Each of these names the first thing that is wrong, or gives NULL.
 const char *reference_statistics_fault(const packed_image *labels, const packed_image *values,
                                        unsigned measures, const imcl_statistics *statistics);
-const char *reference_selection_fault(const packed_image *labels,
-                                      const imcl_selection_params *params,
+const char *reference_selection_fault(const packed_image *labels, const imcl_select_params *params,
                                       const packed_image *selected, uint64_t count);
 const char *reference_contours_fault(const packed_image *labels, imcl_contour_kind kind,
                                      const imcl_contours *contours);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static bool may_stay(const imcl_layout *grid, const imcl_selection_params *params,
+static bool may_stay(const imcl_layout *grid, const imcl_select_params *params,
                      const reference_region *region) {
     for (int axis = 0; params->drop_edge && axis < 3; axis++)
         if (grid->size[axis] > 1 &&
@@ -22,7 +22,7 @@ static int by_falling_count(const void *a, const void *b) {
     return first->count == second->count ? by_label(a, b) : first->count > second->count ? -1 : 1;
 }
 
-static void keep(const imcl_layout *grid, const imcl_selection_params *params,
+static void keep(const imcl_layout *grid, const imcl_select_params *params,
                  reference_regions *regions) {
     size_t kept = 0;
     qsort(regions->at, regions->count, sizeof *regions->at, by_falling_count);
@@ -33,8 +33,7 @@ static void keep(const imcl_layout *grid, const imcl_selection_params *params,
     qsort(regions->at, kept, sizeof *regions->at, by_label);
 }
 
-const char *reference_selection_fault(const packed_image *labels,
-                                      const imcl_selection_params *params,
+const char *reference_selection_fault(const packed_image *labels, const imcl_select_params *params,
                                       const packed_image *selected, uint64_t count) {
     reference_regions regions = reference_measure(labels, &(packed_image){0});
     if (!regions.at)

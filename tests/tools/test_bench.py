@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -55,6 +56,44 @@ def test_peers_run_on_the_same_inputs():
     assert "| distance/60x50/blobs/spacing |" in table
     assert "| label/60x50/blobs/diagonal |" in table
     assert table.count("SciPy") == 2
+
+
+def test_a_sweep_follows_its_seed():
+    first, again, other = (
+        run("cl-bench", "--sweep", 300, "--seed", seed, "--list").stdout for seed in (5, 5, 6)
+    )
+    assert first == again != other
+    assert len(first.split()) > 290
+    assert all(word in first for word in ["/rings", "+transposed", "+u16-in", "fusion/", "signed"])
+    assert "--seed needs --sweep" in run("cl-bench", "--seed", 2, code=2).stderr
+
+
+def test_a_drawn_case_has_its_cost_against_the_tuned_one():
+    line = "--sweep 1000 --shrink 20000 --filter convert/"
+    name = run("cl-bench", *line.split(), "--list").stdout.split()[1]
+    report = run("cl-bench", *line.split()[:-1], name, "--json").stdout
+    tuned, drawn, *_ = json.loads(report)["cases"]
+    assert "cost" not in tuned
+    assert drawn["passed"]
+    assert np.isclose(drawn["cost"], tuned["floor_share"] / drawn["floor_share"], rtol=0.02)
+
+
+def test_tuning_is_stored_and_used(tmp_path):
+    line = "--tune --afresh --filter resample --shrink 4000"
+    env = {"IMCL_TUNING": str(tmp_path / "tuning")}
+    report = run("cl-bench", *line.split(), env=env).stdout
+    assert re.search(r"^resample_rows +4: .* ms; 8: [\d.]+; 16: [\d.]+", report, re.M)
+    later = run("cl-bench", "--check", "--filter", "field", "--shrink", 4000, env=env).stdout
+    assert re.findall(".* is tuned to .*", later) == re.findall(".* is tuned to .*", report)
+    assert len(list((tmp_path / "tuning").iterdir())) == 1
+    assert "no job" in run("cl-bench", "--tune", "--filter", "x", env=env, code=1).stderr
+
+
+def test_a_wrong_result_is_never_stored(tmp_path):
+    line = "--tune --filter distance --shrink 300"
+    done = run("cl-bench-with-fault", *line.split(), env={"IMCL_TUNING": str(tmp_path)}, code=1)
+    assert "nothing was stored" in done.stderr
+    assert not list(tmp_path.iterdir())
 
 
 @sweep

@@ -224,3 +224,17 @@ def test_two_spacings_leave_a_slices_thickness():
     nibabel.save(nibabel.Nifti1Image(np.ones((2, 2, 1), "u1"), np.diag([1, 1, 3, 1])), "in.nii")
     run("imcl", "label", "in.nii", "--stats", "s.csv", "--spacing", "2,0.125")
     assert rows_of("s.csv")[0]["size"] == "3"
+
+
+def test_labels_past_int64_keep_their_numbers():
+    big = 2**63 + 5
+    np.save("ids.npy", np.array([[0, big], [big, big]], np.uint64))
+    files = ["--stats", "s.csv", "--corners", "c.csv", "--outlines", "o.geojson"]
+    run("imcl", "label", "ids.npy", "--keep-labels", *files)
+    assert {row["label"] for row in rows_of("s.csv") + rows_of("c.csv")} == {str(big)}
+    assert f'"label":{big}}}' in Path("o.geojson").read_text()
+
+
+def test_a_refusal_names_the_option_that_was_given():
+    refused("label", "x.npy", "--verbose=1", saying="no value belongs in --verbose=1", code=2)
+    refused("label", "x.npy", "--values-channel", 1, saying="--values-channel needs", code=2)

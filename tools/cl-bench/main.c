@@ -21,7 +21,7 @@ static const char usage[] =
 
 typedef struct request {
     const char *device, *filter, *list, *json, *check, *size_text, *cpu_shapes, *tune, *afresh;
-    int64_t most_voxels, draws, seed;
+    uint64_t most_voxels, draws, seed;
     imcl_layout size;
     settings settings;
 } request;
@@ -36,19 +36,6 @@ static bool parse_size(const char *text, imcl_layout *grid) {
         return FAIL("--size needs up to 2^35 voxels, such as 300x200x100, not \"%s\"", text);
     *grid = imcl_layout_3d(IMCL_U8, (int64_t)sizes[0], (int64_t)sizes[1], (int64_t)sizes[2]);
     grid->axes = axes;
-    return true;
-}
-
-// It leaves `number` alone if there is no text.
-static bool parse_count(const char *option, const char *text, int64_t most, int64_t *number) {
-    double value = 0;
-    if (!text)
-        return true;
-    if (!parse_numbers(text, ',', &value, 1) || value < 1 || value > (double)most ||
-        value != floor(value))
-        return FAIL("%s needs a whole number from 1 to %lld, not \"%s\"", option, (long long)most,
-                    text);
-    *number = (int64_t)value;
     return true;
 }
 
@@ -94,10 +81,12 @@ static bool parse(int argc, char **argv, request *asked) {
         return FAIL("--sweep does not go with --size");
     if (seed && !sweep)
         return FAIL("--seed needs --sweep");
-    if (!parse_count("--shrink", shrink, INT64_C(1) << 40, &asked->most_voxels) ||
-        !parse_count("--sweep", sweep, MAX_DRAWS, &asked->draws) ||
-        !parse_count("--seed", seed, UINT16_MAX, &asked->seed))
+    if (!parse_count("shrink", shrink, 1, &asked->most_voxels) ||
+        !parse_count("sweep", sweep, 1, &asked->draws) ||
+        !parse_count("seed", seed, 0, &asked->seed))
         return false;
+    if (asked->draws > MAX_DRAWS || asked->seed > UINT16_MAX)
+        return FAIL("the limits are %d for --sweep, and %d for --seed", MAX_DRAWS, UINT16_MAX);
     if (given->mri_path && access(given->mri_path, R_OK) != 0)
         return FAIL("--mri %s: %s", given->mri_path, strerror(errno));
     if (!given->mri_path)
@@ -183,7 +172,7 @@ static bool run(imcl_context *context, const request *asked) {
     static selection selected;
     const imcl_device_info *device = imcl_context_device(context);
     const wishes wanted = {asked->check != NULL, asked->size_text ? &asked->size : NULL,
-                           asked->most_voxels, asked->filter, asked->settings.mri_path};
+                           (int64_t)asked->most_voxels, asked->filter, asked->settings.mri_path};
     if (asked->tune)
         return tune(context, &wanted, asked->afresh != NULL);
     if (asked->draws)

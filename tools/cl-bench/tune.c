@@ -145,7 +145,8 @@ static bool search_and_print(search *all, bool is_afresh) {
     trial *const end = all->trials + all->count;
     start_from(all, false);
     for (trial *own = all->trials; own < end; own++)
-        own->built_in_seconds = seconds_for(all->context, own);
+        if (isinf(own->built_in_seconds = seconds_for(all->context, own)))
+            return false;
     start_from(all, is_afresh);
     for (trial *own = all->trials; own < end; own++)
         own->first_seconds = is_afresh ? seconds_for(all->context, own) : own->built_in_seconds;

@@ -2,7 +2,7 @@
 #define TOOLS_COMMON_CACHE_H
 
 // Where the tools keep compiled programs: IMCL_CACHE, or else "imcl" in the XDG cache folder. It is
-// NULL or "" for nowhere.
+// NULL for nowhere.
 const char *cache_folder(void);
 
 #endif

@@ -26,10 +26,13 @@ static int code_of(const cli_option *options, int index) {
     return options[index].letter ? options[index].letter : FIRST_CODE + index;
 }
 
-static _Noreturn void refuse(int code, const char *argument) {
+static _Noreturn void refuse(int code, const char *argument, const cli_option *options) {
+    bool is_known = optopt == 'h' || optopt >= FIRST_CODE;
+    for (; options->name; options++)
+        is_known = is_known || (optopt && optopt == options->letter);
     if (code == ':')
         report("%s needs a value", argument);
-    else if (optopt > 0 && optopt < FIRST_CODE)
+    else if (optopt > 0 && !is_known)
         report("unknown option -%c; see --help", optopt);
     else
         report("%s %s; see --help", optopt ? "no value belongs in" : "unknown option", argument);
@@ -39,7 +42,7 @@ static _Noreturn void refuse(int code, const char *argument) {
 static void exit_on_built_in(int code, const char *argument, const char *usage,
                              const cli_option *options) {
     if (code == ':' || code == '?')
-        refuse(code, argument);
+        refuse(code, argument, options);
     else if (code == 'h')
         print_help(usage, options);
     else if (code == VERSION_CODE)
@@ -99,4 +102,14 @@ int parse_numbers(const char *text, char separator, double *numbers, int most) {
         text = end + 1;
     }
     return 0;
+}
+
+bool parse_count(const char *option, const char *text, double least, uint64_t *count) {
+    double number = 0;
+    if (!text)
+        return true;
+    if (!parse_numbers(text, ',', &number, 1) || number < least || number != floor(number))
+        return FAIL("--%s needs a whole number from %.0f up, not \"%s\"", option, least, text);
+    *count = (uint64_t)fmin(number, 0x1p62);
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct cli_option {
     const char *name;       // without the dashes; NULL ends the table
@@ -23,5 +24,8 @@ int parse_options(int argc, char **argv, const char *usage, const cli_option *op
 
 // Reads 1 to `most` finite numbers, apart by `separator`. It returns their count, or 0.
 int parse_numbers(const char *text, char separator, double *numbers, int most);
+// Reads a whole number from `least` up, or fails and names the option. Without `text` it leaves the
+// count as it is.
+bool parse_count(const char *option, const char *text, double least, uint64_t *count);
 
 #endif

@@ -4,8 +4,8 @@
 #include <math.h>
 
 bool dropping_parse(dropping *rules) {
-    imcl_selection_params *params = &rules->params;
-    *params = (imcl_selection_params)IMCL_SELECTION_DEFAULTS;
+    imcl_select_params *params = &rules->params;
+    *params = (imcl_select_params)IMCL_SELECT_DEFAULTS;
     params->drop_edge = rules->edge != NULL;
     rules->is_asked =
         rules->volume_text || rules->least || rules->most || rules->edge || rules->largest;
@@ -19,7 +19,7 @@ bool dropping_parse(dropping *rules) {
 
 imcl_status dropping_apply(const dropping *rules, imcl_image *labels, uint64_t *count) {
     const imcl_layout *grid = imcl_image_layout(labels);
-    imcl_selection_params params = rules->params;
+    imcl_select_params params = rules->params;
     // A spacing that was stored as a float must not drop a component of just that volume.
     double voxels = rules->min_volume * (1 - 1e-6);
     for (int axis = 0; axis < grid->axes; axis++)

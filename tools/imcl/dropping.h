@@ -8,12 +8,12 @@ typedef struct dropping {
     const char *volume_text, *least, *most, *edge, *largest;
     bool is_asked;
     double min_volume;
-    imcl_selection_params params;
+    imcl_select_params params;
 } dropping;
 
 // clang-format off
 #define DROPPING_OPTIONS(rules)                                                                    \
-    {"min-volume", 0, "V", "drop the components under V, in the spacing's units cubed",            \
+    {"min-volume", 0, "V", "drop the components whose area or volume is under V",            \
      &(rules)->volume_text},                                                                       \
     {"min-size", 0, "N", "drop the components of fewer than N voxels", &(rules)->least},           \
     {"max-size", 0, "N", "drop those of more than N voxels", &(rules)->most},                      \

@@ -69,8 +69,7 @@ static bool load(request *asked) {
 
 static bool find_maxima(request *asked, imcl_image *mask) {
     verb_job *job = &asked->job;
-    const imcl_layout *grid = &job->input.layout;
-    const int connectivity = asked->connectivity ? asked->connectivity : imcl_all_neighbours(grid);
+    const int connectivity = asked->connectivity ? asked->connectivity : IMCL_ALL_NEIGHBOURS;
     const imcl_maxima_params params = {sizeof params, connectivity, asked->prominence,
                                        asked->invert != NULL};
     const imcl_label_params joined = {sizeof joined, connectivity, false};

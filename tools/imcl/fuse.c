@@ -45,12 +45,10 @@ static bool parse_weights(const char *name, const char *exponents, imcl_fusion_p
 }
 
 static bool parse_levels(const char *text, int *levels) {
-    double value = 0;
-    if (!text)
-        return true;
-    if (!parse_numbers(text, ',', &value, 1) || value < 1 || value != floor(value))
-        return FAIL("--levels needs a whole number from 1 up, not \"%s\"", text);
-    *levels = (int)fmin(value, INT32_MAX);
+    uint64_t count = (uint64_t)*levels;
+    if (!parse_count("levels", text, 1, &count))
+        return false;
+    *levels = count < INT32_MAX ? (int)count : INT32_MAX;
     return true;
 }
 

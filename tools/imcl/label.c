@@ -30,7 +30,7 @@ typedef struct request {
 static bool parse(int argc, char **argv, request *asked) {
     const char *connectivity = NULL, *by_value = NULL, *channel = NULL;
     const cli_option options[] = {
-        {"output", 'o', "FILE", "the labels, in i32", &asked->output},
+        {"output", 'o', "FILE", "the labels, in i32 unless they are kept", &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the labels", &asked->preview},
         {"connectivity", 0, "N", "4 (the default) or 8 in 2D; 6, 18 or 26 in 3D", &connectivity},
         {"by-value", 0, NULL, "keep touching regions of different value apart", &by_value},
@@ -62,7 +62,8 @@ static bool parse(int argc, char **argv, request *asked) {
         return FAIL("--keep-labels does not go with --connectivity, --by-value or --threshold");
     if (channel && !asked->values_path)
         asked->values_path = asked->job.path;
-    return asked->stats || !asked->values_path || FAIL("--values needs --stats FILE.csv");
+    return asked->stats || !asked->values_path ||
+           FAIL("%s needs --stats FILE.csv", channel ? "--values-channel" : "--values");
 }
 
 static bool load(request *asked) {
@@ -105,9 +106,13 @@ static bool stay_on_host(const verb_job *job, imcl_type type) {
            bytes > device->memory_bytes / 4;
 }
 
+static imcl_type label_type(const request *asked) {
+    return asked->keeps_labels ? asked->job.input.layout.type : job_label_type(&asked->job);
+}
+
 static bool label(request *asked) {
     verb_job *job = &asked->job;
-    const imcl_type type = asked->keeps_labels ? job->input.layout.type : job_label_type(job);
+    const imcl_type type = label_type(asked);
     imcl_image *labels = NULL;
     const bool is_on_host = stay_on_host(job, type);
     if (!(is_on_host ? job_result(job, type, 1, &asked->labels, &labels)
@@ -134,13 +139,16 @@ static bool run(request *asked) {
         !job_begin_output(asked->contour_paths[1], OUTPUT_TABLE, &contours[1]) || !load(asked) ||
         !job_cut(&asked->job, asked->params.by_value) || !job_start(&asked->job) || !label(asked))
         return false;
+    const imcl_type type = label_type(asked);
     const statistics_table table = {asked->statistics, asked->job.input.layout.axes,
-                                    asked->values_path ? &asked->values : NULL, NULL};
+                                    asked->values_path ? &asked->values : NULL, NULL, type};
     return output_write(labels, &asked->labels) && output_write(preview, &asked->labels) &&
            output_write_with(stats, write_statistics, &table) &&
-           output_write_with(outlines, write_geojson, asked->outlines) &&
-           output_write_with(contours[0], write_contours, asked->contours[0]) &&
-           output_write_with(contours[1], write_contours, asked->contours[1]) &&
+           output_write_with(outlines, write_geojson, &(features){asked->outlines, type}) &&
+           output_write_with(contours[0], write_contours,
+                             &(contours_table){asked->contours[0], type}) &&
+           output_write_with(contours[1], write_contours,
+                             &(contours_table){asked->contours[1], type}) &&
            print_count(asked->count) && outputs_commit();
 }
 

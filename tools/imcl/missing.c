@@ -49,7 +49,7 @@ static bool derive(verb_job *job, filter_fn *filter, imcl_image *mask, imcl_imag
     float *values = filled->pixels;
     imcl_gaussian_params filling = *params;
     memset(filling.order, 0, sizeof filling.order);
-    filling.fills_only = true;
+    filling.fill_only = true;
     widen(&filled->layout, 1, &filling);
     imcl_image *image = NULL;
     if (!job_image(job, &filled->layout, values, &image) ||

@@ -62,8 +62,8 @@ static bool load(request *asked) {
 static bool change(request *asked) {
     verb_job *job = &asked->job;
     const imcl_morphology_params ball = {sizeof ball, asked->kind, asked->length};
-    const imcl_filling_params filling = {sizeof filling, asked->connectivity};
-    const imcl_growth_params growth = {sizeof growth, asked->length};
+    const imcl_fill_params filling = {sizeof filling, asked->connectivity};
+    const imcl_grow_params growth = {sizeof growth, asked->length};
     imcl_image *result = NULL;
     if (!job_result(job, asked->action == GROW ? imcl_image_layout(job->source)->type : IMCL_U8, 1,
                     &asked->result, &result))

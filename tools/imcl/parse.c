@@ -6,21 +6,11 @@
 #include <math.h>
 #include <strings.h>
 
-bool parse_count(const char *option, const char *text, double least, uint64_t *count) {
-    double number = 0;
-    if (!text)
-        return true;
-    if (!parse_numbers(text, ',', &number, 1) || number < least || number != floor(number))
-        return FAIL("--%s needs a whole number from %.0f up, not \"%s\"", option, least, text);
-    *count = (uint64_t)fmin(number, 0x1p63);
-    return true;
-}
-
 bool parse_index(const char *option, const char *text, int64_t *index) {
-    double number = EVERY_INDEX;
-    if (text && (!parse_numbers(text, ',', &number, 1) || number < 0 || number != floor(number)))
-        return FAIL("--%s needs a whole number from 0 up, not \"%s\"", option, text);
-    *index = (int64_t)fmin(number, 0x1p62);
+    uint64_t number = 0;
+    if (!parse_count(option, text, 0, &number))
+        return false;
+    *index = text ? (int64_t)number : EVERY_INDEX;
     return true;
 }
 

@@ -49,7 +49,7 @@ static imcl_status find_foreground(const recipe *steps, const verb_job *job, con
 // With the same neighbours throughout, every clump has a peak and is flooded whole.
 static imcl_status split_clumps(const recipe *steps, const workbench *bench, segmented *result) {
     const imcl_layout *grid = imcl_image_layout(bench->mask);
-    const imcl_label_params joined = {sizeof joined, imcl_all_neighbours(grid), false};
+    const imcl_label_params joined = {sizeof joined, IMCL_ALL_NEIGHBOURS, false};
     if (steps->keeps_clumps)
         return imcl_label(bench->mask, result->labels, &result->count, &joined);
     // The distances ripple by about that much.
@@ -65,7 +65,7 @@ static imcl_status split_clumps(const recipe *steps, const workbench *bench, seg
 
 static imcl_status follow(const recipe *steps, const verb_job *job, const workbench *bench,
                           segmented *result) {
-    const imcl_growth_params growth = {sizeof growth, steps->growth};
+    const imcl_grow_params growth = {sizeof growth, steps->growth};
     TRY(find_foreground(steps, job, bench, &result->threshold));
     TRY(split_clumps(steps, bench, result));
     TRY(dropping_apply(&steps->dropping, result->labels, &result->count));

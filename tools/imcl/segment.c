@@ -143,7 +143,7 @@ static bool begin_own_outputs(const request *asked, output *files[OWN_OUTPUTS]) 
 
 static bool add_rows(request *asked, const findings *found, stream *file) {
     const statistics_table table = {found->statistics, asked->job.input.layout.axes,
-                                    values_of(asked, found), asked->job.path};
+                                    values_of(asked, found), asked->job.path, IMCL_I32};
     return (asked->axes || write_statistics_header(&table, file)) &&
            write_statistics_rows(&table, file);
 }
@@ -152,7 +152,8 @@ static bool deliver(request *asked, const findings *found, output *files[OWN_OUT
                     stream *table) {
     if (!output_write(files[LABELS], &found->labels) ||
         !output_write(files[PREVIEW], &found->labels) ||
-        !output_write_with(files[OUTLINES], write_geojson, found->outlines) ||
+        !output_write_with(files[OUTLINES], write_geojson,
+                           &(features){found->outlines, IMCL_I32}) ||
         (table && !add_rows(asked, found, table)))
         return false;
     asked->axes = asked->job.input.layout.axes;

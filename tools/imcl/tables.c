@@ -57,9 +57,15 @@ static bool put_path(stream *file, const char *path) {
     return is_written && stream_print(file, "\",");
 }
 
+bool put_label(stream *file, int64_t label, imcl_type type) {
+    return type == IMCL_U64 ? stream_print(file, "%" PRIu64, (uint64_t)label)
+                            : stream_print(file, "%" PRId64, label);
+}
+
 static bool put_region(stream *file, const statistics_table *table, const imcl_region *region) {
     bool is_written = (!table->path || put_path(file, table->path)) &&
-                      stream_print(file, "%" PRId64 ",%" PRIu64, region->label, region->count) &&
+                      put_label(file, region->label, table->label_type) &&
+                      stream_print(file, ",%" PRIu64, region->count) &&
                       put_real(file, region->size);
     for (int axis = 0; is_written && axis < table->axes; axis++)
         is_written =
@@ -94,13 +100,16 @@ bool write_statistics(const void *table, stream *file) {
     return write_statistics_header(table, file) && write_statistics_rows(table, file);
 }
 
-bool write_contours(const void *contours, stream *file) {
+bool write_contours(const void *table, stream *file) {
+    const contours_table *own = table;
+    const imcl_contours *contours = own->contours;
     bool is_written = stream_print(file, "label,x,y\n");
     for (size_t i = 0; is_written && i < imcl_contours_count(contours); i++) {
         const imcl_contour contour = imcl_contours_at(contours, i);
         for (size_t k = 0; is_written && k < contour.count; k++)
-            is_written = stream_print(file, "%" PRId64 ",%" PRId32 ",%" PRId32 "\n", contour.label,
-                                      contour.points[k].x, contour.points[k].y);
+            is_written = put_label(file, contour.label, own->label_type) &&
+                         stream_print(file, ",%" PRId32 ",%" PRId32 "\n", contour.points[k].x,
+                                      contour.points[k].y);
     }
     return is_written;
 }

@@ -211,7 +211,7 @@ bool video_filter(verb_job *job, const imcl_layout *frame, frame_fn *filter, con
                 .has_moved = PTHREAD_COND_INITIALIZER};
     if (all.input < 0)
         return FAIL("%s: %s", job->path, strerror(errno));
-    job->verbose = NULL; // a profile would grow with each frame
+    job->verbose = NULL; // no report for each frame
     const bool is_done = run_on_device(&all, frame, file);
     close(all.input);
     if (is_done && is_verbose)

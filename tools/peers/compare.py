@@ -47,6 +47,8 @@ PEERS = {
     "watershed": flood.WATERSHED_PEERS,
     "outlines": regions.OUTLINES_PEERS,
 }
+# In a sweep, these have peers. They get the packed input, and skip options that they do not know.
+SWEPT_JOBS = {"distance", "label", "gaussian", "lookup"}
 
 
 def median_ms(call: Callable[[], object]) -> float:
@@ -67,6 +69,10 @@ def median_ms(call: Callable[[], object]) -> float:
 
 def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
     variant, from_host = re.subn("^(host|mapped)-?", "", result["name"].split("/")[-1])
+    if "cost" in result:
+        if result["name"].split("/")[0] not in SWEPT_JOBS:
+            return {}
+        variant = re.sub(r"\+.*|\b[uif]\d+-", "", variant)
     case = Case(np.load(result["input"]), tuple(result["spacing"][::-1]), variant, from_host > 0)
     times = {}
     for peer in peers:

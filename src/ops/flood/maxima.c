@@ -10,8 +10,7 @@ static imcl_status run(imcl_flood *flood, int connectivity, imcl_image *maxima) 
     const imcl_layout *grid = &flood->relief->layout;
     IMCL_TRY(imcl_flood_check("maxima", flood));
     IMCL_TRY(imcl_check_mask_output("maxima", maxima, flood->relief));
-    IMCL_TRY(imcl_find_reach(
-        "maxima", grid, connectivity ? connectivity : imcl_all_neighbours(grid), &flood->reach));
+    IMCL_TRY(imcl_find_reach("maxima", grid, connectivity, &flood->reach));
     if (!(flood->depth >= 0))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "maxima: prominence is %g; it must be 0 or more",
                          flood->depth);

@@ -39,7 +39,7 @@ static imcl_status weigh(void *data, const imcl_slab *slab) {
         imcl_arg_image(parts->outputs[1], divides ? IMCL_READ : IMCL_DISCARD),
         imcl_arg_image(parts->outputs[2], divides ? IMCL_READ : IMCL_DISCARD),
         imcl_arg_image(parts->outputs[0], IMCL_DISCARD),
-        imcl_arg_f32(params->fills_only ? INFINITY : least_own_weight(&job->setup)),
+        imcl_arg_f32(params->fill_only ? INFINITY : least_own_weight(&job->setup)),
         imcl_arg_f32((float)params->least_weight)};
     return imcl_launch_items(job->context, &kernel, pixels, args, divides ? IMCL_COUNT(args) : 4);
 }

@@ -1,31 +1,16 @@
 #include "ops/gaussian/plan.h"
 #include "ops/tuning.h"
 
-#include <stdlib.h>
-
-enum { CHANNELS = 3, JOINTS_EACH = 8, CARRY_FLOATS = 8 };
-
-// An axis of one voxel, or of one voxel repeated, is as good as the slowest.
-static int64_t step_along(const imcl_layout *layout, int axis) {
-    const int64_t size = axis == CHANNELS ? layout->channels : layout->size[axis];
-    const int64_t stride = axis == CHANNELS ? layout->channel_stride : layout->stride[axis];
-    return size > 1 && stride ? llabs(stride) : INT64_MAX;
-}
+enum { JOINTS_EACH = 8, CARRY_FLOATS = 8 };
 
 static void order_lines(const imcl_layout *layout, int axis, imcl_gaussian_plan *plan) {
-    int count = 0;
-    plan->is_along = true;
-    for (int other = 0; other <= CHANNELS; other++) {
-        if (other == axis)
-            continue;
-        int at = count++;
-        for (; at > 0 && step_along(layout, plan->line_axes[at - 1]) > step_along(layout, other);
-             at--)
-            plan->line_axes[at] = plan->line_axes[at - 1];
-        plan->line_axes[at] = other;
-        if (other != CHANNELS && step_along(layout, other) < step_along(layout, axis))
-            plan->is_along = false;
-    }
+    int axes[4];
+    const int moving = imcl_layout_order(layout, axes);
+    for (int i = 0, count = 0; i < 4; i++)
+        if (axes[i] != axis)
+            plan->line_axes[count++] = axes[i];
+    const int nearest = axes[0] == IMCL_CHANNELS; // of the others
+    plan->is_along = nearest >= moving || axes[nearest] == axis;
 }
 
 static int group_that_fits(const imcl_context *context, int group, int floats_each) {

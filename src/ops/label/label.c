@@ -9,8 +9,6 @@
 #include "ops/tuning.h"
 #include "runtime/mailbox.h"
 
-#include <stdlib.h>
-
 typedef struct label_job {
     imcl_context *context;
     imcl_image *mask, *labels;
@@ -117,11 +115,10 @@ static imcl_status paint_turned(const label_job *job, const imcl_defines *define
 // The plan's axis along which the output's memory runs.
 static int nearest_axis(const label_job *job) {
     const imcl_layout layout = imcl_image_device_layout(job->labels);
-    const int *axes = job->plan.axes;
-    int nearest = 0;
-    for (int i = 1; i < job->plan.axis_count; i++)
-        if (llabs(layout.stride[axes[i]]) < llabs(layout.stride[axes[nearest]]))
-            nearest = i;
+    int order[4], nearest = job->plan.axis_count ? job->plan.axis_count - 1 : 0;
+    imcl_layout_order(&layout, order);
+    while (nearest > 0 && job->plan.axes[nearest] != order[0])
+        nearest--;
     return nearest;
 }
 

@@ -63,9 +63,7 @@ static imcl_status grade(void *data, const imcl_slab *slab) {
     grading job = *(const grading *)data;
     imcl_image *output = slab->parts.outputs[0];
     job.input = slab->parts.inputs[0];
-    const bool overlaps =
-        imcl_images_overlap(job.input, output) && !imcl_images_coincide(job.input, output);
-    return imcl_write_apart(overlaps, output, write_output, &job);
+    return imcl_write_apart(imcl_images_clash(job.input, output), output, write_output, &job);
 }
 
 static imcl_status run(grading *job, imcl_image *output) {

@@ -8,8 +8,10 @@ static imcl_status run(imcl_image *mask, imcl_image *filled, int connectivity,
                        imcl_image **background, imcl_image **holes) {
     IMCL_TRY(imcl_check_mask_input("filling", mask, 32));
     IMCL_TRY(imcl_check_mask_output("filling", filled, mask));
+    int reach = 0;
+    IMCL_TRY(imcl_find_reach("filling", &mask->layout, connectivity, &reach));
     const imcl_label_params joined = {sizeof joined, connectivity, false};
-    imcl_selection_params inside = IMCL_SELECTION_DEFAULTS;
+    imcl_select_params inside = IMCL_SELECT_DEFAULTS;
     inside.drop_edge = true;
     IMCL_TRY(imcl_borrow_like(mask, IMCL_U8, 1, background));
     IMCL_TRY(imcl_borrow_like(mask, IMCL_U32, 1, holes));
@@ -24,11 +26,10 @@ static imcl_status run(imcl_image *mask, imcl_image *filled, int connectivity,
     return imcl_combine_masks("add_holes", args, IMCL_COUNT(args));
 }
 
-imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled,
-                            const imcl_filling_params *params) {
+imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled, const imcl_fill_params *params) {
     IMCL_REQUIRE("filling", mask);
     IMCL_REQUIRE("filling", filled);
-    imcl_filling_params own = IMCL_FILLING_DEFAULTS;
+    imcl_fill_params own = IMCL_FILL_DEFAULTS;
     IMCL_TRY(imcl_params_merge("filling", params, &own));
     imcl_context *context = imcl_image_context(mask);
     imcl_image *background = NULL, *holes = NULL;

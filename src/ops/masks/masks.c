@@ -4,10 +4,9 @@
 enum { QUADS = 2 };
 
 imcl_status imcl_check_mask_input(const char *operation, const imcl_image *input, int voxel_bits) {
-    const int64_t *size = input->layout.size;
     IMCL_TRY(imcl_check_input(operation, "input", input));
     if (imcl_layout_pixels(&input->layout) >> voxel_bits ||
-        imcl_max(size[0], imcl_max(size[1], size[2])) - 1 > INT32_MAX)
+        imcl_layout_longest(&input->layout) - 1 > INT32_MAX)
         return IMCL_FAIL(
             IMCL_ERROR_LIMIT,
             "%s: input is %s; the limits are under 2^%d voxels, and 2^31 along an axis", operation,

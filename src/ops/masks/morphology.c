@@ -81,7 +81,7 @@ static imcl_status take_nearest(const void *state, imcl_image *grown) {
     return imcl_launch_items(imcl_image_context(grown), &kernel, voxels, args, IMCL_COUNT(args));
 }
 
-static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_growth_params *params) {
+static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_grow_params *params) {
     const imcl_layout *layout = &job->input->layout;
     IMCL_TRY(imcl_check_mask_input("growth", job->input, 35));
     IMCL_TRY(imcl_check_output("growth", "output", grown, job->input, 1));
@@ -89,8 +89,7 @@ static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_growt
     if (grown->layout.type != layout->type)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "growth: output is %s; it must be %s, as input is",
                          imcl_type_name(grown->layout.type), imcl_type_name(layout->type));
-    const bool is_small =
-        imcl_max(layout->size[0], imcl_max(layout->size[1], layout->size[2])) <= INT16_MAX;
+    const bool is_small = imcl_layout_longest(layout) <= INT16_MAX;
     const imcl_distance_params to_labels = {sizeof to_labels, .invert = true, .squared = true};
     IMCL_TRY(imcl_borrow_like(job->input, IMCL_F32, 1, &job->squares));
     IMCL_TRY(
@@ -100,10 +99,10 @@ static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_growt
 }
 
 imcl_status imcl_grow_labels(imcl_image *labels, imcl_image *grown,
-                             const imcl_growth_params *params) {
+                             const imcl_grow_params *params) {
     IMCL_REQUIRE("growth", labels);
     IMCL_REQUIRE("growth", grown);
-    imcl_growth_params own = IMCL_GROWTH_DEFAULTS;
+    imcl_grow_params own = IMCL_GROW_DEFAULTS;
     IMCL_TRY(imcl_params_merge("growth", params, &own));
     ball_job job = {.input = labels};
     imcl_operation_begin(imcl_image_context(labels), "growth");

@@ -31,7 +31,7 @@ static bool first_rank(imcl_type type, double bound, bool is_excluded, uint64_t 
 static void find_ranks(const imcl_threshold_params *params, threshold_job *job) {
     const imcl_type type = job->input->layout.type;
     uint64_t first = 0, end = 0;
-    const bool has_first = first_rank(type, params->lower, params->excludes_lower, &first);
+    const bool has_first = first_rank(type, params->lower, params->exclude_lower, &first);
     const bool has_end = first_rank(type, params->upper, true, &end);
     const bool is_empty = !has_first || (has_end && end <= first);
     job->lowest = is_empty ? 1 : first;

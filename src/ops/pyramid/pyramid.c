@@ -112,9 +112,9 @@ static imcl_status write_output(const void *job, imcl_image *output) {
 
 static imcl_status check_and_write(const step *job) {
     IMCL_TRY(check(job));
-    const bool is_in_place = job->sign && imcl_images_coincide(job->fine, job->output);
-    const bool overlaps = (!is_in_place && imcl_images_overlap(job->fine, job->output)) ||
-                          (job->sign && imcl_images_overlap(job->coarse, job->output));
+    const bool overlaps = job->sign ? imcl_images_clash(job->fine, job->output) ||
+                                          imcl_images_overlap(job->coarse, job->output)
+                                    : imcl_images_overlap(job->fine, job->output);
     return imcl_write_apart(overlaps, job->output, write_output, job);
 }
 

@@ -9,7 +9,7 @@
 typedef struct selection_job {
     imcl_image *labels, *selected;
     imcl_image *copy; // of the labels, or NULL
-    imcl_selection_params params;
+    imcl_select_params params;
     imcl_region_table table;
     cl_mem stays, shortfalls, ranking, numbers, total;
 } selection_job;
@@ -116,10 +116,10 @@ static imcl_status run(selection_job *job, uint64_t *count) {
 }
 
 imcl_status imcl_select_labels(imcl_image *labels, imcl_image *selected, uint64_t *count,
-                               const imcl_selection_params *params) {
+                               const imcl_select_params *params) {
     IMCL_REQUIRE("selection", labels);
     IMCL_REQUIRE("selection", selected);
-    selection_job job = {.labels = labels, .selected = selected, .params = IMCL_SELECTION_DEFAULTS};
+    selection_job job = {.labels = labels, .selected = selected, .params = IMCL_SELECT_DEFAULTS};
     IMCL_TRY(imcl_params_merge("selection", params, &job.params));
     imcl_context *context = imcl_image_context(labels);
     imcl_operation_begin(context, "selection");

@@ -24,11 +24,10 @@ typedef struct census {
 } census;
 
 imcl_status imcl_check_labels(const char *operation, const imcl_image *labels) {
-    const int64_t *size = labels->layout.size;
     IMCL_TRY(imcl_check_input(operation, "input", labels));
     IMCL_TRY(imcl_check_integer(operation, "input", labels));
     if (imcl_layout_pixels(&labels->layout) > INT64_C(1) << 35 ||
-        imcl_max(size[0], imcl_max(size[1], size[2])) > INT64_C(4000000000))
+        imcl_layout_longest(&labels->layout) > INT64_C(4000000000))
         return IMCL_FAIL(IMCL_ERROR_LIMIT,
                          "%s: input is %s; the limits are 2^35 voxels, and 4e9 along an axis",
                          operation, imcl_layout_size_text(&labels->layout).text);

@@ -14,7 +14,7 @@ typedef struct imcl_index_map {
     cl_uint finer[3][4];
     cl_float spacing[3], per_spacing[3];
     cl_float fill;
-    cl_int fills_outside;
+    cl_int fill_outside;
 } imcl_index_map;
 
 typedef struct resampling {
@@ -38,8 +38,7 @@ static imcl_status check_positions(const resampling *job, const imcl_image *outp
 }
 
 static imcl_status check_image(const char *role, const imcl_image *image) {
-    const int64_t *size = image->layout.size;
-    if (imcl_max(imcl_max(size[0], size[1]), size[2]) > 1 << 30)
+    if (imcl_layout_longest(&image->layout) > 1 << 30)
         return IMCL_FAIL(IMCL_ERROR_LIMIT, "resample: %s is %s; the limit is 2^30 along an axis",
                          role, imcl_layout_size_text(&image->layout).text);
     return imcl_check_computable("resample", role, image);
@@ -128,7 +127,7 @@ static imcl_status launch(const void *data, imcl_image *output) {
 static imcl_status check_and_write(resampling *job, imcl_image *output) {
     IMCL_TRY(check(job, output));
     job->map.fill = (float)job->params.fill;
-    job->map.fills_outside = job->params.fills_outside;
+    job->map.fill_outside = job->params.fill_outside;
     IMCL_TRY(job->positions ? map_field(job) : map_affine(job, &output->layout));
     const bool overlaps = imcl_images_overlap(job->input, output) ||
                           (job->positions && imcl_images_overlap(job->positions, output));

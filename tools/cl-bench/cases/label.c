@@ -44,10 +44,9 @@ static const bench_case checks[] = {
 };
 
 static imcl_label_params params_of(const workload *work) {
-    static const int all_neighbours[] = {2, 8, 26};
     imcl_label_params params = IMCL_LABEL_DEFAULTS;
     if (has_word(work->spec, "diagonal"))
-        params.connectivity = all_neighbours[work->picture.layout.axes - 1];
+        params.connectivity = IMCL_ALL_NEIGHBOURS;
     params.by_value = has_word(work->spec, "by-value");
     return params;
 }

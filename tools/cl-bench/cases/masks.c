@@ -39,7 +39,7 @@ static imcl_status create_images(workload *work) {
 
 static imcl_status run(workload *work) {
     const imcl_morphology_params params = params_of(work->spec);
-    const imcl_growth_params growth = {sizeof growth, params.radius};
+    const imcl_grow_params growth = {sizeof growth, params.radius};
     if (has_word(work->spec, "grow"))
         return imcl_grow_labels(work->input, work->outputs[0], &growth);
     return has_word(work->spec, "fill") ? imcl_fill_holes(work->input, work->outputs[0], NULL)

@@ -120,8 +120,8 @@ static imcl_status create_labels_and_output(workload *work) {
 }
 
 // "largest" keeps 100 labels; "small" drops those under 1000 voxels.
-static imcl_selection_params selection_of(const workload *work) {
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+static imcl_select_params selection_of(const workload *work) {
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     if (has_word(work->spec, "largest"))
         params.keep_largest = 100;
     else
@@ -130,13 +130,13 @@ static imcl_selection_params selection_of(const workload *work) {
 }
 
 static imcl_status select_labels(workload *work) {
-    const imcl_selection_params params = selection_of(work);
+    const imcl_select_params params = selection_of(work);
     return imcl_select_labels(work->sources[0], work->outputs[0], &work->count, &params);
 }
 
 static const char *selection_fault(const workload *work, const packed_image *sources,
                                    const void *output) {
-    const imcl_selection_params params = selection_of(work);
+    const imcl_select_params params = selection_of(work);
     return reference_selection_fault(sources, &params, &(packed_image){sources->layout, output},
                                      work->count);
 }

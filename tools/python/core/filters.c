@@ -6,7 +6,7 @@ static bool begin_gaussian(call_frame *call, PyObject *args, imcl_gaussian_param
     return begin_call(call, args, "(ddd)(iii)O&O&|O&d", params->sigma, params->sigma + 1,
                       params->sigma + 2, params->order, params->order + 1, params->order + 2,
                       to_bool, &params->per_sample, to_bool, &params->across_scale, to_bool,
-                      &params->fills_only, &params->least_weight);
+                      &params->fill_only, &params->least_weight);
 }
 
 typedef imcl_status gaussian_fn(imcl_image *, imcl_image *, const imcl_gaussian_params *);
@@ -105,7 +105,7 @@ FUNCTION(resample) {
     imcl_affine map = IMCL_AFFINE_IDENTITY;
     double *x = map.matrix[0], *y = map.matrix[1], *z = map.matrix[2], *offset = map.offset;
     return none_if(begin_call(&call, args, "iO&d((ddd)(ddd)(ddd))(ddd)", &params.interpolation,
-                              to_bool, &params.fills_outside, &params.fill, x, x + 1, x + 2, y,
+                              to_bool, &params.fill_outside, &params.fill, x, x + 1, x + 2, y,
                               y + 1, y + 2, z, z + 1, z + 2, offset, offset + 1, offset + 2) &&
                    end_call(&call, imcl_resample(call.images[0], &map, call.images[1], &params)));
 }
@@ -114,7 +114,7 @@ FUNCTION(resample_field) {
     call_frame call;
     imcl_resample_params params = IMCL_RESAMPLE_DEFAULTS;
     return none_if(begin_call(&call, args, "iO&d", &params.interpolation, to_bool,
-                              &params.fills_outside, &params.fill) &&
+                              &params.fill_outside, &params.fill) &&
                    end_call(&call, imcl_resample_field(call.images[0], call.images[1],
                                                        call.images[2], &params)));
 }

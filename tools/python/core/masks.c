@@ -21,7 +21,7 @@ FUNCTION(threshold) {
     call_frame call;
     imcl_threshold_params params = IMCL_THRESHOLD_DEFAULTS;
     return none_if(begin_call(&call, args, "ddO&", &params.lower, &params.upper, to_bool,
-                              &params.excludes_lower) &&
+                              &params.exclude_lower) &&
                    end_call(&call, imcl_threshold(call.images[0], call.images[1], &params)));
 }
 
@@ -42,14 +42,14 @@ FUNCTION(morphology) {
 
 FUNCTION(grow_labels) {
     call_frame call;
-    imcl_growth_params params = IMCL_GROWTH_DEFAULTS;
+    imcl_grow_params params = IMCL_GROW_DEFAULTS;
     return none_if(begin_call(&call, args, "d", &params.distance) &&
                    end_call(&call, imcl_grow_labels(call.images[0], call.images[1], &params)));
 }
 
 FUNCTION(fill_holes) {
     call_frame call;
-    imcl_filling_params params = IMCL_FILLING_DEFAULTS;
+    imcl_fill_params params = IMCL_FILL_DEFAULTS;
     return none_if(begin_call(&call, args, "i", &params.connectivity) &&
                    end_call(&call, imcl_fill_holes(call.images[0], call.images[1], &params)));
 }

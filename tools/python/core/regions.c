@@ -15,7 +15,7 @@ FUNCTION(label) {
 
 FUNCTION(select_labels) {
     call_frame call;
-    imcl_selection_params params = IMCL_SELECTION_DEFAULTS;
+    imcl_select_params params = IMCL_SELECT_DEFAULTS;
     uint64_t count = 0;
     if (!begin_call(&call, args, "KKO&KO&", &params.min_voxels, &params.max_voxels, to_bool,
                     &params.drop_edge, &params.keep_largest, to_bool, &params.renumber) ||

@@ -73,8 +73,8 @@ def gaussian(
 def gradient_magnitude(
     array: A,
     sigma: PerAxis,
-    spacing: PerAxis | None = None,
     *,
+    spacing: PerAxis | None = None,
     channel_axis: int | None = None,
     per_sample: bool = False,
     across_scale: bool = False,
@@ -90,8 +90,8 @@ def gradient_magnitude(
 def laplacian(
     array: A,
     sigma: PerAxis,
-    spacing: PerAxis | None = None,
     *,
+    spacing: PerAxis | None = None,
     channel_axis: int | None = None,
     per_sample: bool = False,
     across_scale: bool = False,
@@ -108,10 +108,10 @@ def gaussian_masked(
     array: A,
     sigma: PerAxis,
     mask: Input | None = None,
-    spacing: PerAxis | None = None,
     *,
+    spacing: PerAxis | None = None,
     channel_axis: int | None = None,
-    fills_only: bool = False,
+    fill_only: bool = False,
     least_weight: float = 0.01,
     dtype: DTypeLike | None = None,
     out: Array | None = None,
@@ -119,12 +119,12 @@ def gaussian_masked(
     """Smooths with only the samples that are finite, and not zero in `mask`.
 
     The others are filled in where the smoothed weight is above `least_weight`, by default up to
-    about 2 sigma into a gap. Further in they are NaN, or 0 in an integer type. With `fills_only`,
+    about 2 sigma into a gap. Further in they are NaN, or 0 in an integer type. With `fill_only`,
     the samples that count stay as they are. `mask` has no channels.
     """
     call = _begin(array, spacing, channel_axis, mask, out)
     call.read_optional("mask", mask, without_channels(call.first.shape, channel_axis))
-    options = False, False, fills_only, least_weight
+    options = False, False, fill_only, least_weight
     return _filter(_core.gaussian_masked, call, sigma, 0, channel_axis, dtype, out, *options)
 
 

@@ -34,11 +34,11 @@ def pixel_type(name: str, dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def within_32_bits(array: Any) -> Any:
-    """Host integers of 64 bits as int32, if they fit. Anything else is left as it is."""
+    """Host integers of 64 bits as int32 or uint32, if they fit. Anything else is left as it is."""
     if isinstance(array, np.ndarray) and array.dtype.kind in "iu" and array.itemsize == 8:
-        narrowed = array.astype(np.int32)
-        if np.array_equal(narrowed, array):
-            return narrowed
+        for dtype in (np.int32, np.uint32):
+            if np.array_equal(narrowed := array.astype(dtype), array):
+                return narrowed
     return array
 
 

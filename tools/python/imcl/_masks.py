@@ -15,19 +15,21 @@ def threshold(
     above: float | None = None,
     *,
     at_least: float | None = None,
-    at_most: float = math.inf,
+    at_most: float | None = None,
     out: Array | None = None,
 ) -> A:
     """True where the values are within the given bounds, and False at NaN.
 
-    The bounds are taken as float64.
+    With no bound, it is True above 0. For float32 the bounds are rounded to that.
     """
     if above is not None and at_least is not None:
         raise ArgumentError("give above or at_least, not both")
     call = Call(array, out)
     result = call.write(out, call.read("array", call.first).shape, BOOL)
-    lower = at_least if above is None else above
-    call.run(_core.threshold, (-math.inf if lower is None else lower, at_most, above is not None))
+    if above is None and at_least is None and at_most is None:
+        above = 0
+    lower = next(bound for bound in (above, at_least, -math.inf) if bound is not None)
+    call.run(_core.threshold, (lower, math.inf if at_most is None else at_most, above is not None))
     return result
 
 

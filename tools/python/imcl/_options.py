@@ -58,13 +58,19 @@ def without_channels(shape: tuple[int, ...], channel_axis: int | None) -> tuple[
     return shape[:at] + shape[at + 1 :]
 
 
+def channel_place(grid: tuple[int, ...], model: tuple[int, ...], channel_axis: int) -> int:
+    """Where the channels of the shape `model` go among the axes of `grid`. The last stay last."""
+    at = channel_axis % len(model)
+    return len(grid) if at == len(model) - 1 else min(at, len(grid))
+
+
 def with_channels(
     grid: tuple[int, ...], model: tuple[int, ...], channel_axis: int | None
 ) -> tuple[int, ...]:
     """`grid`, with the channels of the shape `model`."""
     if channel_axis is None:
         return grid
-    at = channel_axis % (len(grid) + 1)
+    at = channel_place(grid, model, channel_axis)
     return (*grid[:at], model[channel_axis], *grid[at:])
 
 

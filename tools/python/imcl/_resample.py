@@ -10,7 +10,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from imcl import _core
 from imcl._call import A, Array, Call, Input, as_array
 from imcl._errors import ArgumentError
-from imcl._options import PerAxis, choice, per_axis, with_channels, without_channels, xyz
+from imcl._options import (
+    PerAxis,
+    channel_place,
+    choice,
+    per_axis,
+    with_channels,
+    without_channels,
+    xyz,
+)
 
 Interpolation: TypeAlias = Literal["linear", "nearest"]
 
@@ -33,6 +41,8 @@ def _write(
     out: Array | None,
 ) -> A:
     shape = with_channels(grid, call.first.shape, channel_axis)
+    if channel_axis is not None:
+        channel_axis = channel_place(grid, call.first.shape, channel_axis)
     if 0 in call.first.shape and 0 not in shape:
         raise ArgumentError("an empty array has no values to take")
     default = np.dtype(call.first.dtype.type)
