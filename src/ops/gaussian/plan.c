@@ -72,7 +72,7 @@ imcl_gaussian_plan imcl_gaussian_make_plan(const imcl_image *input, int axis) {
     const imcl_layout layout = imcl_image_device_layout(input);
     const int64_t lines = imcl_layout_pixels(&layout) / layout.size[axis] * layout.channels;
     imcl_gaussian_plan plan = {.simd = tuning.simd,
-                               .cut = {(cl_uint)lines, (cl_uint)layout.size[axis], 1}};
+                               .cut = {(cl_uint)lines, (cl_uint)layout.size[axis], 1, 0}};
     order_lines(&layout, axis, &plan);
     (plan.simd > 1 ? shape_lone_items : shape_teams)(context, &tuning, &plan);
 
