@@ -1,8 +1,7 @@
 // imcl: image computing on any OpenCL device. This header includes all the others.
 //
 // Every call keeps the same manners:
-// - An operation's arguments are inputs, then outputs, then one params struct. NULL params mean the
-// defaults;
+// - An operation takes inputs, then outputs, then one params struct. NULL params mean the defaults;
 //   your own start from the struct's _DEFAULTS.
 // - A call that can fail returns an imcl_status and leaves every object usable.
 // - Operations on device images enqueue their work and return, unless they say that they wait.

@@ -72,13 +72,17 @@ static void make_key(const imcl_context *context, char key[KEY_BYTES]) {
         used += (size_t)snprintf(key + used, KEY_BYTES - used, "%s ", knobs[i].name);
 }
 
+static imcl_disk_cache store_in(const char *folder) {
+    return (imcl_disk_cache){folder, FOLDER_BYTES, ".tune"};
+}
+
 static void read_stored(const imcl_context *context, imcl_choices *choices) {
     char folder[IMCL_PATH_BYTES], key[KEY_BYTES];
     if (!imcl_user_folder(IMCL_FOLDER_TUNING, folder, sizeof folder))
         return;
     size_t bytes = 0;
     make_key(context, key);
-    int *values = imcl_disk_cache_get((imcl_disk_cache){folder, FOLDER_BYTES}, key, &bytes);
+    int *values = imcl_disk_cache_get(store_in(folder), key, &bytes);
     if (values && bytes == sizeof choices->values) {
         for (size_t i = 0; i < IMCL_COUNT(knobs); i++)
             choices->values[i] = is_a_choice(context, &knobs[i], values[i]) ? values[i] : 0;
@@ -140,7 +144,7 @@ static imcl_status save(const imcl_context *context) {
     if (!imcl_user_folder(IMCL_FOLDER_TUNING, folder, sizeof folder))
         return IMCL_FAIL(IMCL_ERROR_FILE, "block sizes: IMCL_TUNING names no folder for them");
     make_key(context, key);
-    if (!imcl_disk_cache_put((imcl_disk_cache){folder, FOLDER_BYTES}, key, values_of(context),
+    if (!imcl_disk_cache_put(store_in(folder), key, values_of(context),
                              sizeof context->choices->values))
         return IMCL_FAIL(IMCL_ERROR_FILE, "block sizes: cannot write to %s: %s", folder,
                          strerror(errno));

@@ -26,7 +26,7 @@ char *imcl_binary_key(const imcl_context *context, const char *source, const cha
 }
 
 static imcl_disk_cache cache_of(const imcl_context *context) {
-    return (imcl_disk_cache){context->cache_folder, context->params.cache_bytes};
+    return (imcl_disk_cache){context->cache_folder, context->params.cache_bytes, ".imcl"};
 }
 
 void imcl_binary_lock(const imcl_context *context, const char *key, imcl_file_lock *lock) {

@@ -18,10 +18,9 @@
 #define MAKE_FOLDER(path) mkdir(path, S_IRWXU)
 #endif
 
-#define ENDING ".imcl"
 #define UNFINISHED "-XXXXXX"
 #define EMPTY_HASH UINT64_C(0xCBF29CE484222325)
-enum { HASH_DIGITS = 16, NAME_BYTES = HASH_DIGITS + sizeof ENDING UNFINISHED };
+enum { HASH_DIGITS = 16, NAME_BYTES = HASH_DIGITS + sizeof ".imcl" UNFINISHED };
 
 typedef struct entry {
     time_t used;
@@ -41,11 +40,12 @@ static bool join(char path[IMCL_PATH_BYTES], const char *folder, const char *nam
     return (size_t)snprintf(path, IMCL_PATH_BYTES, "%s/%s", folder, name) < IMCL_PATH_BYTES;
 }
 
-static bool path_of(char path[IMCL_PATH_BYTES], const char *folder, const char *key,
-                    const char *ending) {
+static bool path_of(char path[IMCL_PATH_BYTES], imcl_disk_cache cache, const char *key,
+                    const char *tail) {
     char name[NAME_BYTES];
-    snprintf(name, sizeof name, "%016" PRIx64 "%s", hash_on(EMPTY_HASH, key, strlen(key)), ending);
-    return join(path, folder, name);
+    snprintf(name, sizeof name, "%016" PRIx64 "%.5s%s", hash_on(EMPTY_HASH, key, strlen(key)),
+             cache.ending, tail);
+    return join(path, cache.folder, name);
 }
 
 static unsigned char *read_file(const char *path, uint64_t most_bytes, size_t *bytes) {
@@ -66,7 +66,7 @@ void *imcl_disk_cache_get(imcl_disk_cache cache, const char *key, size_t *bytes)
     size_t whole = 0;
     const size_t key_bytes = strlen(key);
     unsigned char *content =
-        path_of(path, cache.folder, key, ENDING) ? read_file(path, cache.most_bytes, &whole) : NULL;
+        path_of(path, cache, key, "") ? read_file(path, cache.most_bytes, &whole) : NULL;
     if (content && whole > key_bytes + sizeof(uint64_t)) {
         *bytes = whole - key_bytes - sizeof(uint64_t);
         const uint64_t checksum = hash_on(EMPTY_HASH, content, *bytes + key_bytes);
@@ -81,22 +81,22 @@ void *imcl_disk_cache_get(imcl_disk_cache cache, const char *key, size_t *bytes)
 }
 
 // Unfinished files count too, so that those of a killed process go in their turn.
-static bool describe(const char *folder, const char *name, entry *found) {
+static bool describe(imcl_disk_cache cache, const char *name, entry *found) {
     char path[IMCL_PATH_BYTES];
     struct stat facts;
     const size_t length = strlen(name);
-    if ((length != HASH_DIGITS + strlen(ENDING) && length != NAME_BYTES - 1) ||
+    if ((length != HASH_DIGITS + strlen(cache.ending) && length != NAME_BYTES - 1) ||
         strspn(name, "0123456789abcdef") != HASH_DIGITS ||
-        strncmp(name + HASH_DIGITS, ENDING, strlen(ENDING)) != 0 || !join(path, folder, name) ||
-        stat(path, &facts) != 0)
+        strncmp(name + HASH_DIGITS, cache.ending, strlen(cache.ending)) != 0 ||
+        !join(path, cache.folder, name) || stat(path, &facts) != 0)
         return false;
     *found = (entry){facts.st_mtime, (uint64_t)facts.st_size, ""};
     memcpy(found->name, name, length);
     return true;
 }
 
-static entry *list_entries(const char *folder, size_t *count) {
-    DIR *listing = opendir(folder);
+static entry *list_entries(imcl_disk_cache cache, size_t *count) {
+    DIR *listing = opendir(cache.folder);
     entry *entries = NULL;
     size_t room = 0;
     for (const struct dirent *file = NULL; listing && (file = readdir(listing));) {
@@ -105,7 +105,7 @@ static entry *list_entries(const char *folder, size_t *count) {
         if (!grown)
             break;
         entries = grown;
-        *count += describe(folder, file->d_name, &entries[*count]);
+        *count += describe(cache, file->d_name, &entries[*count]);
     }
     if (listing)
         closedir(listing);
@@ -120,7 +120,7 @@ static int latest_first(const void *a, const void *b) {
 static void evict(imcl_disk_cache cache) {
     char path[IMCL_PATH_BYTES];
     size_t count = 0;
-    entry *entries = list_entries(cache.folder, &count);
+    entry *entries = list_entries(cache, &count);
     if (count)
         qsort(entries, count, sizeof *entries, latest_first);
     for (uint64_t i = 0, total = 0; i < count; i++) {
@@ -161,8 +161,7 @@ static bool replace(const char *old, const char *path) {
 
 bool imcl_disk_cache_put(imcl_disk_cache cache, const char *key, const void *value, size_t bytes) {
     char path[IMCL_PATH_BYTES], unfinished[IMCL_PATH_BYTES];
-    if (!path_of(path, cache.folder, key, ENDING) ||
-        !path_of(unfinished, cache.folder, key, ENDING UNFINISHED))
+    if (!path_of(path, cache, key, "") || !path_of(unfinished, cache, key, UNFINISHED))
         return false;
     errno = EFBIG;
     if (bytes + strlen(key) + sizeof(uint64_t) > cache.most_bytes)
@@ -184,7 +183,7 @@ bool imcl_disk_cache_put(imcl_disk_cache cache, const char *key, const void *val
 void imcl_disk_cache_lock(imcl_disk_cache cache, const char *key, imcl_file_lock *lock) {
     enum { PATIENCE_MS = 30000 };
     lock->descriptor = -1;
-    if (!path_of(lock->path, cache.folder, key, ENDING "-locked"))
+    if (!path_of(lock->path, cache, key, "-locked"))
         return;
     make_folders_of(lock->path);
     imcl_lock_file(lock, PATIENCE_MS);

@@ -11,6 +11,7 @@
 typedef struct imcl_disk_cache {
     const char *folder;
     uint64_t most_bytes;
+    char ending[sizeof ".imcl"]; // of its files, which other caches in the folder leave alone
 } imcl_disk_cache;
 
 // Exactly what was put under `key`, or NULL. The caller frees it.

@@ -139,7 +139,7 @@ static void a_peak_needs_more_than_the_prominence(void **state) {
     imcl_image *relief = image_around(*state, &line, values), *maxima = NULL;
     assert_ok(imcl_image_create_like(relief, IMCL_U8, &maxima));
     for (size_t i = 0; i < COUNT(wanted); i++) {
-        const imcl_maxima_params params = {sizeof params, .prominence = (double)i};
+        const imcl_maxima_params params = {sizeof params, IMCL_ALL_NEIGHBOURS, (double)i, false};
         assert_ok(imcl_local_maxima(relief, NULL, maxima, &params));
         assert_image_holds(maxima, wanted[i]);
     }

@@ -66,12 +66,12 @@ def test_comparing(mask):
 
 
 def test_maxima_and_watershed(volume):
-    segmentation = pytest.importorskip("skimage.segmentation")
     relief = volume[10]
     inside = relief > -0.5
     peaks = imcl.local_maxima(relief, mask=inside)
     assert_array_equal(peaks, inside & (relief == ndimage.maximum_filter(relief, 3)), strict=True)
     assert_array_equal(imcl.local_maxima(-relief, mask=inside, invert=True), peaks)
+    segmentation = pytest.importorskip("skimage.segmentation")
     seeds = ndimage.label(peaks)[0]
     basins = imcl.watershed(relief.astype(float), seeds, inside, invert=True)
     assert_array_equal(basins, segmentation.watershed(-relief, seeds, mask=inside))

@@ -132,7 +132,7 @@ static void the_entries_used_longest_ago_go_and_other_files_stay(void **state) {
     (void)state;
     static const char value[4000];
     const folder made = make_folder();
-    const imcl_disk_cache cache = {made.path, 3500};
+    const imcl_disk_cache cache = {made.path, 3500, ".imcl"};
     char notes[600], unfinished[600];
     snprintf(notes, sizeof notes, "%s/notes.imcl", made.path);
     snprintf(unfinished, sizeof unfinished, "%s/0123456789abcdef.imcl-a1B2c3", made.path);
@@ -154,7 +154,7 @@ static void the_entries_used_longest_ago_go_and_other_files_stay(void **state) {
 static void a_key_has_one_holder_and_others_give_up_in_time(void **state) {
     (void)state;
     const folder made = make_folder();
-    const imcl_disk_cache cache = {made.path, 3500};
+    const imcl_disk_cache cache = {made.path, 3500, ".imcl"};
     imcl_file_lock first, other_key;
     imcl_disk_cache_lock(cache, "a", &first);
     imcl_disk_cache_lock(cache, "b", &other_key);

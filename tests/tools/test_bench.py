@@ -121,3 +121,9 @@ def test_the_other_cases_pass_their_checks(name, size, least):
     cases = json.loads(run("cl-bench", "--size", size, "--filter", name, "--json").stdout)["cases"]
     assert len(cases) >= least
     assert all(case["passed"] for case in cases)
+
+
+def test_the_chart_shows_the_current_tables():
+    drawn = subprocess.check_output([sys.executable, ROOT / "tools/peers/chart.py"], text=True)
+    assert drawn == (ROOT / "docs/speed.svg").read_text(), "run tools/peers/chart.py again"
+    assert drawn.count("<circle") > 100

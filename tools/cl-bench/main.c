@@ -180,7 +180,8 @@ static bool run(imcl_context *context, const request *asked) {
     else
         select_cases(device, &wanted, &selected);
     if (list_names(asked, &selected, asked->list != NULL) == 0)
-        return FAIL("no case matches \"%s\"; see --list", asked->filter);
+        return asked->filter ? FAIL("no case matches \"%s\"; see --list", asked->filter)
+                             : FAIL("the device can run none of the drawn cases");
     if (asked->list)
         return true;
     if (asked->check)

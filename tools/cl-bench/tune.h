@@ -4,7 +4,7 @@
 
 #include "cases/selection.h"
 
-// It takes the jobs whose names pass the filter, and leaves the others' block sizes as they are.
+// It takes the jobs whose names pass the filter, and leaves the other block sizes as they are.
 // It starts from the built-in sizes or, `is_afresh`, from the smallest.
 bool tune(imcl_context *context, const wishes *wanted, bool is_afresh);
 

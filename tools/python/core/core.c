@@ -58,15 +58,25 @@ static bool add_constants(PyObject *module) {
         const char *name;
         long value;
     } constants[] = {
-        CONSTANT(CONTOUR_BOUNDARY),  CONSTANT(CONTOUR_CORNERS),
-        CONSTANT(WEIGHTING_MERTENS), CONSTANT(WEIGHTING_LIVE),
-        CONSTANT(DILATION),          CONSTANT(EROSION),
-        CONSTANT(OPENING),           CONSTANT(CLOSING),
-        CONSTANT(NEAREST),           CONSTANT(LINEAR),
-        CONSTANT(TETRAHEDRAL),       CONSTANT(MEASURE_BOX),
-        CONSTANT(MEASURE_CENTROID),  CONSTANT(MEASURE_SUM),
-        CONSTANT(MEASURE_RANGE),     CONSTANT(MEASURE_DEVIATION),
-        CONSTANT(MAX_FRAMES),        {"REGION_BYTES", sizeof(imcl_region)},
+        CONSTANT(CONTOUR_BOUNDARY),
+        CONSTANT(CONTOUR_CORNERS),
+        CONSTANT(WEIGHTING_MERTENS),
+        CONSTANT(WEIGHTING_LIVE),
+        CONSTANT(DILATION),
+        CONSTANT(EROSION),
+        CONSTANT(OPENING),
+        CONSTANT(CLOSING),
+        CONSTANT(NEAREST),
+        CONSTANT(LINEAR),
+        CONSTANT(ALL_NEIGHBOURS),
+        CONSTANT(TETRAHEDRAL),
+        CONSTANT(MEASURE_BOX),
+        CONSTANT(MEASURE_CENTROID),
+        CONSTANT(MEASURE_SUM),
+        CONSTANT(MEASURE_RANGE),
+        CONSTANT(MEASURE_DEVIATION),
+        CONSTANT(MAX_FRAMES),
+        {"REGION_BYTES", sizeof(imcl_region)},
     };
     for (size_t i = 0; i < COUNT(constants); i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) < 0)

@@ -27,7 +27,7 @@ def local_maxima(
     shape = call.read("relief", within_32_bits(call.first), narrows=True).shape
     call.read_optional("mask", mask, shape)
     result = call.write(out, shape, BOOL)
-    count = 0 if connectivity is None else neighbours(connectivity, len(shape))
+    count = _core.ALL_NEIGHBOURS if connectivity is None else neighbours(connectivity, len(shape))
     call.run(_core.local_maxima, (count, prominence, invert))
     return result
 
