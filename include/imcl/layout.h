@@ -42,7 +42,8 @@ IMCL_API int64_t imcl_layout_pixels(const imcl_layout *layout);
 // The bytes that the pixels take when packed.
 IMCL_API size_t imcl_layout_bytes(const imcl_layout *layout);
 
-// For a value that is no imcl_type these give 0 and "invalid".
+// For a value that is no imcl_type these give false, 0 and "invalid".
+IMCL_API bool imcl_type_is_float(imcl_type type);
 IMCL_API size_t imcl_type_size(imcl_type type);
 IMCL_API const char *imcl_type_name(imcl_type type);    // "u8"
 IMCL_API const char *imcl_type_cl_name(imcl_type type); // "uchar", for a kernel's defines

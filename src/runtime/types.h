@@ -8,7 +8,6 @@
 imcl_type imcl_type_bits(imcl_type type);
 // An integer type of under 32 bits becomes u32 or i32.
 imcl_type imcl_type_widened(imcl_type type);
-bool imcl_type_is_float(imcl_type type);
 // Floats are signed too.
 bool imcl_type_is_signed(imcl_type type);
 // Of an integer type.

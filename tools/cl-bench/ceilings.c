@@ -1,5 +1,6 @@
 #include "ceilings.h"
 #include "blas/fit.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "imcl/image.h"
 #include "timing.h"

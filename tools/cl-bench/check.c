@@ -1,5 +1,6 @@
 #include "check.h"
 #include "cases/workload.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "printer.h"
 

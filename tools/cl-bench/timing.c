@@ -1,4 +1,5 @@
 #include "timing.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <stdlib.h>

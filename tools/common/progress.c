@@ -1,5 +1,6 @@
 // A thread of its own draws the line, so that the time runs on while the device computes.
 #include "common/progress.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <pthread.h>

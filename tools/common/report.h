@@ -21,13 +21,7 @@ static inline bool succeeded(imcl_status status) {
     return status == IMCL_OK || FAIL("%s", imcl_last_error());
 }
 
-// Like calloc. The first reports a failure.
-void *allocate(size_t bytes);
-void *allocate_quietly(size_t bytes);
-
 // The exit code, which also tells whether all of the standard output was written.
 int exit_code(bool is_success);
-
-double seconds_now(void);
 
 #endif

@@ -81,7 +81,8 @@ static bool read_second(request *asked) {
 
 static bool make_mask(const request *asked, const char *path, const volume *image, volume *mask) {
     const double *threshold = asked->job.threshold_text ? &asked->job.threshold : NULL;
-    const bool may_have_fractions = image->layout.type >= IMCL_F32 || volume_is_scaled(image);
+    const bool may_have_fractions =
+        imcl_type_is_float(image->layout.type) || volume_is_scaled(image);
     if (!threshold && may_have_fractions) {
         const value_range range = volume_range(image);
         if (range.has_fractions || range.not_finite)

@@ -1,8 +1,8 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "grading.h"
+#include "io/values.h"
 #include "job.h"
-#include "missing.h"
 #include "verbs.h"
 
 #include <math.h>

@@ -100,8 +100,8 @@ static bool filter(request *asked) {
 static bool change_type(request *asked) {
     const int *order = asked->params.order;
     exactness how = ROUNDED;
-    if (asked->type < IMCL_F32 && asked->filter == imcl_gaussian && !order[0] && !order[1] &&
-        !order[2]) {
+    if (!imcl_type_is_float(asked->type) && asked->filter == imcl_gaussian && !order[0] &&
+        !order[1] && !order[2]) {
         const value_range own = volume_range(&asked->job.input), held = range_of_type(asked->type);
         how = own.least >= held.least && own.greatest <= held.greatest ? SATURATED : ROUNDED;
     }

@@ -2,6 +2,7 @@
 // images and takes their difference, and scales each of the three to at most 1.
 #include "grey_scores.h"
 #include "blas/fit.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/axes.h"
 

@@ -1,4 +1,5 @@
 #include "job.h"
+#include "common/clock.h"
 #include "common/progress.h"
 #include "common/report.h"
 
@@ -97,7 +98,8 @@ bool job_read_mask(const verb_job *job, const char *path, volume *mask) {
     volume marks = {0};
     const bool is_read =
         job_read_beside(job, path, "", EVERY_INDEX, &marks) && volume_to_mask(&marks, NULL, mask);
-    const int64_t floats = marks.layout.type >= IMCL_F32 ? imcl_layout_pixels(&marks.layout) : 0;
+    const int64_t floats =
+        imcl_type_is_float(marks.layout.type) ? imcl_layout_pixels(&marks.layout) : 0;
     for (int64_t i = 0; is_read && i < floats; i++)
         if (isnan(volume_stored_at(&marks, i)))
             ((uint8_t *)mask->pixels)[i] = 0;

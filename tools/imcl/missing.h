@@ -7,9 +7,6 @@
 typedef imcl_status filter_fn(imcl_image *input, imcl_image *output,
                               const imcl_gaussian_params *params);
 
-// Only f32 is looked at.
-bool has_missing_values(const volume *image);
-
 // Filters the job's source. Far into a gap the result is NaN, or 0 in an integer type.
 bool filter_around_gaps(verb_job *job, filter_fn *filter, imcl_image *mask, imcl_image *result,
                         const imcl_gaussian_params *params);

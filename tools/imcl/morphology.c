@@ -68,7 +68,8 @@ static bool change(request *asked) {
     if (!job_result(job, asked->action == GROW ? imcl_image_layout(job->source)->type : IMCL_U8, 1,
                     &asked->result, &result))
         return false;
-    asked->result.has_labels = asked->action == GROW && asked->result.layout.type < IMCL_F32;
+    asked->result.has_labels =
+        asked->action == GROW && !imcl_type_is_float(asked->result.layout.type);
     if (asked->action == BALL)
         return succeeded(imcl_morphology(job->source, result, &ball));
     return succeeded(asked->action == FILL ? imcl_fill_holes(job->source, result, &filling)

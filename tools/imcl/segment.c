@@ -1,7 +1,7 @@
 #include "batch.h"
 #include "common/progress.h"
 #include "geojson.h"
-#include "missing.h"
+#include "io/values.h"
 #include "recipe.h"
 #include "tables.h"
 #include "verbs.h"

@@ -34,7 +34,7 @@ static bool put_integer(stream *file, imcl_int128 number) {
 }
 
 static bool put_values(stream *file, const volume *values, const imcl_region *region) {
-    if (values->layout.type < IMCL_F32 && !volume_is_scaled(values))
+    if (!imcl_type_is_float(values->layout.type) && !volume_is_scaled(values))
         return put_integer(file, region->exact_sum) && put_real(file, region->mean) &&
                put_integer(file, region->exact_min) && put_integer(file, region->exact_max) &&
                put_real(file, region->deviation);

@@ -2,6 +2,7 @@
 // so that no frame is copied on the host.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ
 #include "video.h"
+#include "common/clock.h"
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/reading.h"

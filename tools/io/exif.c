@@ -1,5 +1,6 @@
 // Turns a photo upright, and its EXIF with it. libexif reads the tags. They are changed where they
 // lie, because saving them anew moves the makers' notes, whose offsets then break.
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/formats.h"
 

@@ -1,4 +1,5 @@
 // JPEG files, through libjpeg-turbo.
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/formats.h"
 

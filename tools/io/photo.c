@@ -1,3 +1,4 @@
+#include "common/allocate.h"
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/formats.h"
@@ -66,7 +67,7 @@ bool photo_settle(const char *path, volume_part *part, photo *picture) {
     if (!finish_reading(path, part, stored))
         return false;
     const imcl_type type = stored->layout.type;
-    if (type != IMCL_U8 && type != IMCL_U16 && type < IMCL_F32)
+    if (type != IMCL_U8 && type != IMCL_U16 && !imcl_type_is_float(type))
         return FAIL("%s is %s; a picture is uint8, uint16, or floats with 1 as white", path,
                     imcl_type_name(type));
     if (stored->times > 1)

@@ -1,4 +1,5 @@
 #include "io/reading.h"
+#include "common/allocate.h"
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/formats.h"

@@ -1,5 +1,6 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sync_file_range
 #include "io/stream.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/deflate.h"
 

@@ -1,4 +1,5 @@
 #include "io/values.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/reading.h"
 
@@ -74,7 +75,7 @@ value_range volume_range(const volume *image) {
 }
 
 value_range range_of_type(imcl_type type) {
-    if (type >= IMCL_F32)
+    if (imcl_type_is_float(type))
         return (value_range){type == IMCL_F32 ? -FLT_MAX : -DBL_MAX,
                              type == IMCL_F32 ? FLT_MAX : DBL_MAX, 0, true};
     const long double count = ldexpl(1, 8 * (int)imcl_type_size(type));
@@ -85,11 +86,11 @@ value_range range_of_type(imcl_type type) {
 static bool check_range(const char *path, value_range own, imcl_type type, exactness how) {
     const char *name = imcl_type_name(type);
     const value_range held = range_of_type(type);
-    if (type < IMCL_F32 && own.not_finite)
+    if (!imcl_type_is_float(type) && own.not_finite)
         return FAIL("%s: %s cannot hold NaN or infinity", path, name);
-    if (type < IMCL_F32 && own.has_fractions && how == EXACTLY)
+    if (!imcl_type_is_float(type) && own.has_fractions && how == EXACTLY)
         return FAIL("%s: %s cannot hold values that are not whole numbers", path, name);
-    if (type < IMCL_F32 && how == SATURATED)
+    if (!imcl_type_is_float(type) && how == SATURATED)
         return true;
     if (nearest_whole(own.least) < held.least)
         return FAIL("%s: the value %.10Lg is too low for %s", path, own.least, name);
@@ -135,12 +136,12 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
         return false;
     const int64_t count = volume_samples(image);
     const bool keeps_integers =
-        how == EXACTLY && image->layout.type < IMCL_F32 && !volume_is_scaled(image);
+        how == EXACTLY && !imcl_type_is_float(image->layout.type) && !volume_is_scaled(image);
     int64_t changed = count;
 #pragma omp parallel for reduction(min : changed)
     for (int64_t i = 0; i < count; i++) {
         long double value = volume_value_at(image, i);
-        if (type < IMCL_F32) {
+        if (!imcl_type_is_float(type)) {
             value = nearest_whole(value);
             value = value < held.least ? held.least : value > held.greatest ? held.greatest : value;
         }
@@ -158,7 +159,7 @@ bool volume_narrow(const volume *image, long double *offset, long double *unit, 
     const value_range range = volume_range(image);
     const long double span = fmaxl(range.greatest - range.least, 0);
     const bool is_whole =
-        image->layout.type < IMCL_F32 && !volume_is_scaled(image) && span <= UINT32_MAX;
+        !imcl_type_is_float(image->layout.type) && !volume_is_scaled(image) && span <= UINT32_MAX;
     const long double start = !isfinite(range.least) ? 0
                               : is_whole             ? range.least
                                                      : fminl(fmaxl(0, range.least), range.greatest);
@@ -236,4 +237,17 @@ bool volume_to_classes(const volume *image, const double *threshold, volume *cla
             bits[i] = UINT64_C(1) << 63; // a stored zero can be foreground too
     }
     return true;
+}
+
+size_t count_missing(const volume *image) {
+    const float *values = image->pixels;
+    size_t count = 0;
+    for (int64_t i = 0, end = imcl_layout_pixels(&image->layout) * image->layout.channels; i < end;
+         i++)
+        count += isfinite(values[i]) ? 0 : 1;
+    return count;
+}
+
+bool has_missing_values(const volume *image) {
+    return image->layout.type == IMCL_F32 && count_missing(image) > 0;
 }

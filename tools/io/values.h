@@ -36,7 +36,7 @@ bool volume_change_type(const char *path, volume *image, imcl_type type, exactne
 bool volume_narrow(const volume *image, long double *offset, long double *unit, volume *result);
 // Gives i32 to labels that are floats or scaled, in place.
 static inline bool volume_as_labels(const char *path, volume *image) {
-    return (image->layout.type < IMCL_F32 && !volume_is_scaled(image)) ||
+    return (!imcl_type_is_float(image->layout.type) && !volume_is_scaled(image)) ||
            volume_change_type(path, image, IMCL_I32, EXACTLY);
 }
 
@@ -53,5 +53,9 @@ value_range range_of_type(imcl_type type);
 bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
 // The same in u64, where foreground pixels are equal only if their values are.
 bool volume_to_classes(const volume *image, const double *threshold, volume *classes);
+
+// The values that are NaN or infinite. The first needs f32, and the second looks only at that.
+size_t count_missing(const volume *image);
+bool has_missing_values(const volume *image);
 
 #endif

@@ -1,3 +1,4 @@
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/formats.h"
 

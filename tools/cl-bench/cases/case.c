@@ -1,4 +1,5 @@
 #include "case.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "reference/convert.h"
 

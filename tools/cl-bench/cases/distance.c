@@ -1,5 +1,6 @@
 #include "reference/distance.h"
 #include "case.h"
+#include "common/allocate.h"
 #include "common/report.h"
 
 #include <inttypes.h>

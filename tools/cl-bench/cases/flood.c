@@ -1,6 +1,7 @@
 // The relief is u16: noise, or the field behind the blobs, which are then its lower half.
 #include "reference/flood.h"
 #include "case.h"
+#include "common/allocate.h"
 #include "common/report.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "reference/masks.h"
 #include "case.h"
+#include "common/allocate.h"
 #include "common/report.h"
 
 #include <stdlib.h>

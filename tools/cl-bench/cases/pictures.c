@@ -1,4 +1,5 @@
 #include "pictures.h"
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/values.h"
 #include "reference/shapes.h"

@@ -1,4 +1,5 @@
 #include "workload.h"
+#include "common/allocate.h"
 #include "common/report.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // A photo's profile, XMP, IPTC and EXIF. EXIF is itself laid out as a small TIFF file, whose
 // directories are copied as bytes: libtiff knows only some of their tags, and libexif only the
 // first 64 KB.
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/tiff/tiff.h"
 

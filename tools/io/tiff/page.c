@@ -1,4 +1,5 @@
 // A page's strips or tiles, with samples of any width.
+#include "common/allocate.h"
 #include "common/report.h"
 #include "io/tiff/tiff.h"
 

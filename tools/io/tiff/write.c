@@ -1,4 +1,5 @@
 // Pages are always compressed: ImageJ would take uncompressed ones to lie end to end.
+#include "common/allocate.h"
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/tiff/tiff.h"
@@ -31,9 +32,9 @@ static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) 
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)imcl_type_size(layout->type));
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-                 layout->type >= IMCL_F32 ? SAMPLEFORMAT_IEEEFP
-                 : is_signed              ? SAMPLEFORMAT_INT
-                                          : SAMPLEFORMAT_UINT);
+                 imcl_type_is_float(layout->type) ? SAMPLEFORMAT_IEEEFP
+                 : is_signed                      ? SAMPLEFORMAT_INT
+                                                  : SAMPLEFORMAT_UINT);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
                  samples >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);

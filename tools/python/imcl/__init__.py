@@ -5,7 +5,6 @@ order. A result is of the same kind as the first argument, unless `out` is given
 """
 
 from imcl import _core
-from imcl._call import Needs, needs
 from imcl._context import (
     Context,
     Device,
@@ -52,6 +51,7 @@ from imcl._masks import (
     otsu,
     threshold,
 )
+from imcl._needs import Needs, needs
 from imcl._progress import progress
 from imcl._pyramid import (
     pyramid_expand_add,

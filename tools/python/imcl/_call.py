@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextvars import ContextVar
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -14,6 +13,7 @@ from imcl._context import Context, current_context
 from imcl._device_array import DeviceArray, Shape, allocate
 from imcl._errors import ArgumentError, OutOfMemoryError
 from imcl._host import BOOL, FLOAT32, FLOAT64, PIXEL_TYPES, as_host, pixel_type
+from imcl._needs import Measured, Needs, is_measuring
 from imcl._opencl import OpenCLArray
 from imcl._options import PerAxis, axis_index, per_axis
 
@@ -23,7 +23,6 @@ Input: TypeAlias = ArrayLike | DeviceArray | OpenCLArray
 A = TypeVar("A", NDArray[Any], DeviceArray, OpenCLArray)
 Options = TypeVar("Options")
 Result = TypeVar("Result")
-Parameters = ParamSpec("Parameters")
 
 
 def is_on_device(value: object) -> bool:
@@ -180,12 +179,12 @@ class Call(Generic[A]):
         options: Options,
     ) -> Result | None:
         """Gives None, and does nothing, if an array is empty."""
-        if _is_measuring.get():
+        if is_measuring.get():
             handle = self.context._handle
             if self._is_empty:
-                raise _Measured(Needs(0, 0, 0, 0, 0))
+                raise Measured(Needs(0, 0, 0, 0, 0))
             measured = _core.needs(handle, lambda: operation(handle, self._operands, options))
-            raise _Measured(Needs(*measured))
+            raise Measured(Needs(*measured))
         return None if self._is_empty else self._launch(operation, options)
 
     def _launch(
@@ -248,38 +247,3 @@ def begin_copy(array: A, dtype: DTypeLike | None, out: Array | None) -> tuple[Ca
     source = first.get() if narrows and is_on_device(first) else first
     call.read("array", source, channel_axis=channel_axis, narrows=narrows)
     return call, call.write(out, first.shape, first.dtype, dtype, channel_axis=channel_axis)
-
-
-class Needs(NamedTuple):
-    """What an operation takes, beside the arrays that it is given."""
-
-    device_bytes: int  # to run in one piece
-    buffer_bytes: int  # the largest buffer of those
-    sweeps: int  # over the arrays; 0 if it runs in one piece
-    slabs: int  # in all
-    host_bytes: int  # to work in slabs
-
-
-class _Measured(BaseException):
-    """Leaves an operation before it uses results that were not computed."""
-
-
-_is_measuring = ContextVar("imcl.is_measuring", default=False)
-
-
-def needs(
-    operation: Callable[Parameters, object], /, *args: Parameters.args, **kwargs: Parameters.kwargs
-) -> Needs:
-    """What one of imcl's operations would need for these arguments, without running it.
-
-    It raises OutOfMemoryError if the operation would not fit, even in slabs.
-    """
-    token = _is_measuring.set(True)
-    try:
-        operation(*args, **kwargs)
-    except _Measured as measured:
-        found: Needs = measured.args[0]
-        return found
-    finally:
-        _is_measuring.reset(token)
-    raise ArgumentError(f"{operation!r} ran none of imcl's operations")
