@@ -1,9 +1,10 @@
 """Compiles the kernels for AMD's and Intel's GPUs, and holds them to those devices' limits.
 
-    compile.py BUILD [PROGRAM [ARGUMENT]...]
+    compile.py [--brief] BUILD [PROGRAM [ARGUMENT]...]
 
 It learns what each GPU would be given by running a program of the build, by default
 `cl-bench --check`, on a device that poses as that GPU. Intel's CPU runtime can pose as them all.
+With --brief, a kernel's variants after its first two go to one GPU of each family, in turn.
 """
 
 import os
@@ -11,7 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -130,11 +131,22 @@ def check_that_spills_are_seen(name, family):
         sys.exit(f"{name}: the compiler's report of spills is not understood")
 
 
-def check(family, launches, pool, wants_all_kernels):
+def jobs_for(family, launches, is_brief):
+    variants = Counter()
+    for key, each in launches.items():
+        kernels = frozenset(launch[0] for launch in each)
+        variants[kernels] += 1
+        targets = family.targets
+        if is_brief and variants[kernels] > 2:
+            targets = [targets[variants[kernels] % len(targets)]]
+        yield from ((name, family, *key, each) for name in targets)
+
+
+def check(family, launches, pool, wants_all_kernels, is_brief):
     kernels = {launch[0] for each in launches.values() for launch in each}
     missed = sorted(all_kernels() - kernels) if wants_all_kernels else []
     faults = [f"{kernel} was never launched" for kernel in missed]
-    jobs = [(name, family, *key, each) for name in family.targets for key, each in launches.items()]
+    jobs = jobs_for(family, launches, is_brief)
     list(pool.map(lambda name: check_that_spills_are_seen(name, family), family.targets))
     for found in pool.map(lambda job: faults_of(*job), jobs):
         faults += found
@@ -143,18 +155,19 @@ def check(family, launches, pool, wants_all_kernels):
     return not faults
 
 
-def main(build, program="cl-bench", *arguments):
+def main(build, program="cl-bench", *arguments, is_brief):
     build = Path(build).resolve()
     is_check = program == "cl-bench" and not arguments
     command = [build / program, *(["--check"] if is_check else arguments)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         records = [pool.submit(record, family, build, command) for family in FAMILIES]
         passed = [
-            check(family, each.result(), pool, is_check)
+            check(family, each.result(), pool, is_check, is_brief)
             for family, each in zip(FAMILIES, records, strict=True)
         ]
     sys.exit(not all(passed))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    brief = sys.argv[1:2] == ["--brief"]
+    main(*sys.argv[1 + brief :], is_brief=brief)
