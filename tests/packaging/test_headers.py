@@ -27,7 +27,7 @@ def test_each_header_compiles_alone_and_twice(compiler, prefix):
 def test_every_params_struct_has_defaults_for_all_its_fields(compiler, prefix):
     names = re.findall(r"} imcl_(\w+)_params;", "".join(path.read_text() for path in HEADERS))
     assert "context" in names
-    lines = [f"imcl_{name}_params {name} = IMCL_{name.upper()}_DEFAULTS;" for name in names]
+    lines = [f"imcl_{name}_params {name}_params = IMCL_{name.upper()}_DEFAULTS;" for name in names]
     compile_text(compiler, prefix, "\n".join(["#include <imcl/imcl.h>", *lines, ""]))
 
 
