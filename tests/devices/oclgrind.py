@@ -73,7 +73,7 @@ RUNS = [
     ("", "--cpu-shapes --shrink 1500 --filter convert,live,pyramid,lookup,lut,resample,threshold"),
     ("", "--cpu-shapes --shrink 1500 --filter blobs/masked"),
     ("", "--shrink 3000 --filter distance,label,statistics,selection,contours,convert"),
-    ("", "--shrink 3000 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
+    ("", "--shrink 1500 --filter gaussian,fusion,pyramid,lookup,lut,resample"),
     ("", "--shrink 1500 --filter threshold,morphology,compare,maxima,watershed,outlines"),
     (
         "--max-wgsize 16 --local-mem-size 8192",
