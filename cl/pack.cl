@@ -31,12 +31,22 @@ IMCL_INLINE uint pack_row(const imcl_image *mask, int4 size, uint word, uint y, 
 }
 
 #if SIMD > 1
+typedef WIDE(PIXEL) pixels;
+
+IMCL_INLINE WIDE(uint) differ_each(pixels a, pixels b) {
+    return WIDE(as_uint)(WIDE(convert_int)((a != b) & ((a | b) << (PIXEL)IS_FLOAT != (PIXEL)0)));
+}
+
 // For rows that lie side by side in memory.
-IMCL_INLINE WIDE(uint) pack_rows(global const uchar *first, long stride, int count) {
+IMCL_INLINE WIDE(uint) pack_rows(const imcl_image *mask, int4 size, uint word, uint y, uint z) {
+#define PIXELS_AT(at) UNALIGNED(global, pixels, IMCL_ADDRESS(*mask, clamp(at, 0, size.x - 1), y, z))
+    const int first = word * WORD_BITS, count = popcount(bits_inside(size, word));
     WIDE(uint) bits = 0;
     for (int i = 0; i < count; i++) {
-        const WIDE(PIXEL) pixels = UNALIGNED(global, WIDE(PIXEL), first + i * stride);
-        bits |= WIDE(as_uint)(WIDE(convert_int)(pixels << (PIXEL)IS_FLOAT != (PIXEL)0)) & 1u << i;
+        const pixels own = PIXELS_AT(first + i);
+        bits |= 1u << i & (OF_RIMS ? differ_each(own, PIXELS_AT(first + i - 1)) |
+                                         differ_each(own, PIXELS_AT(first + i + 1))
+                                   : differ_each(own, (pixels)0));
     }
     return bits;
 }
@@ -57,9 +67,7 @@ kernel void pack_mask(IMCL_IMAGE(input), global uint *bitmap, uint flip) {
     global uint *to = bitmap + word_index(size, word, y, z);
 #if SIMD > 1
     if (y + SIMD <= size.y && mask.stride[1] == sizeof(PIXEL)) {
-        const WIDE(uint) bits =
-            pack_rows(IMCL_ADDRESS(mask, word * WORD_BITS, y, z), mask.stride[0], popcount(inside));
-        UNALIGNED(global, WIDE(uint), to) = (bits ^ flip) & inside;
+        UNALIGNED(global, WIDE(uint), to) = (pack_rows(&mask, size, word, y, z) ^ flip) & inside;
         return;
     }
 #endif

@@ -19,12 +19,14 @@ typedef struct {
     uint inside; // PER_LABEL, a bit for each that is not zero
 } run;
 
+typedef WIDE(DISTANCE) lengths;
+
 // One Newton step rounds the root correctly, or all but, on any device, and is faster than asking
 // for correct rounding. The tiny term keeps 0 from dividing, and vanishes from any other cost.
-IMCL_INLINE DISTANCE root_of(DISTANCE square) {
-    if (sizeof square == 8)
+IMCL_INLINE lengths root_of(lengths square) {
+    if (sizeof(DISTANCE) == 8)
         return sqrt(square);
-    const DISTANCE inverse = rsqrt(square + 1e-20f), guess = square * inverse;
+    const lengths inverse = rsqrt(square + 1e-20f), guess = square * inverse;
     return fma(fma(-guess, guess, square), 0.5f * inverse, guess);
 }
 
@@ -105,9 +107,13 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
     const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites(best) ? out->scale : INFINITY);
     DISTANCE distances[SEGMENT];
 #pragma unroll
+    for (int i = 0; i < SEGMENT; i += SIMD) {
+        const lengths least = WIDE(IMCL_JOIN(convert_, DISTANCE))(WIDE_LOAD(best->least + i));
+        const lengths square = IS_WEIGHTED && !has_sites(best) ? (lengths)1 : least;
+        WIDE_STORE(scale * (IS_SQUARED ? square : root_of(square)), distances + i);
+    }
+#pragma unroll
     for (int i = 0; i < SEGMENT; i++) {
-        const DISTANCE square = IS_WEIGHTED && !has_sites(best) ? 1 : best->least[i];
-        distances[i] = scale * (IS_SQUARED ? square : root_of(square));
         if (PER_LABEL && run.inside >> i & 1)
             distances[i] *= SIGNS_LABELS ? -1 : 1;
         else if (PER_LABEL && !SIGNS_LABELS)

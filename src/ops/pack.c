@@ -22,7 +22,7 @@ imcl_status imcl_pack(imcl_image *mask, const int axes[3], imcl_packing what, cl
     const imcl_layout *layout = &mask->layout;
     const imcl_layout stored = imcl_image_device_layout(mask);
     const bool is_across = llabs(stored.stride[axes[0]]) > llabs(stored.stride[axes[1]]);
-    const int simd = is_across && what != IMCL_PACK_RIMS ? imcl_tuning_for(context).simd : 1;
+    const int simd = is_across ? imcl_tuning_for(context).simd : 1;
     const int64_t rows = imcl_divide_up(layout->size[axes[1]], simd) * layout->size[axes[2]];
     const int band = imcl_power_of_two(rows, is_across ? BAND_OF_COLUMNS : BAND_OF_ROWS);
     const int64_t items = imcl_divide_up(rows, band) * band * words_per_row(layout, axes);
