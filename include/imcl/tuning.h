@@ -11,8 +11,8 @@ typedef struct imcl_block_size {
     const char *name;
     const char *job; // that it matters most to, such as "distance"; or "" for all
     int value, built_in;
-    int choices[IMCL_MAX_CHOICES +
-                1]; // rising, up to a 0; none if this kind of device has no use for it
+    // Rising, up to a 0. There are none if this kind of device has no use for the size.
+    int choices[IMCL_MAX_CHOICES + 1];
 } imcl_block_size;
 
 // It is false past the last.

@@ -14,10 +14,8 @@ void disguise_name(const disguise *worn, char *name, size_t size) {
                                                   "alternate"};
     if (worn->has_type)
         append(name, size, imcl_type_name(worn->type), "-in");
-    if (worn->inputs)
-        append(name, size, views[worn->inputs], worn->outputs == worn->inputs ? "" : "-in");
-    if (worn->outputs && worn->outputs != worn->inputs)
-        append(name, size, views[worn->outputs], "-out");
+    if (worn->view)
+        append(name, size, views[worn->view], worn->has_outputs ? "" : "-in");
 }
 
 // Changes the strides of a packed layout. It returns the offset of its first pixel, and gives the

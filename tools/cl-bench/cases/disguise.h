@@ -15,12 +15,13 @@ typedef enum view_kind {
 
 // All zeros change nothing.
 typedef struct disguise {
-    view_kind inputs, outputs;
+    view_kind view;   // of the inputs
+    bool has_outputs; // and of the outputs too
     bool has_type;
     imcl_type type; // of the first input
 } disguise;
 
-// Appends words such as "+u16+cropped-in".
+// Appends words such as "+u16-in+cropped".
 void disguise_name(const disguise *worn, char *name, size_t size);
 
 // A new image with the sizes and values of `packed`.

@@ -114,6 +114,8 @@ static const subject subjects[] = {
      {",masked"}},
 };
 
+_Static_assert(MAX_DRAWS + COUNT(subjects) <= MAX_CASES, "no room for a sweep's cases");
+
 typedef struct dice {
     int64_t throws;
     unsigned seed;
@@ -194,7 +196,8 @@ static double draw_voxels(dice *own, const bench_case *tuned, int64_t most) {
 static imcl_layout draw_grid(dice *own, int axes, double voxels) {
     imcl_layout grid = imcl_layout_1d(IMCL_U8, 1);
     grid.axes = axes;
-    const int short_axes = below(own, 2) * (1 + below(own, axes - 1)), first = below(own, axes);
+    const int is_lopsided = below(own, 2);
+    const int short_axes = is_lopsided * (1 + below(own, axes - 1)), first = below(own, axes);
     for (int i = 0; i < axes; i++) {
         double side = pow(voxels, 1.0 / (axes - i));
         if (i < axes - 1)
@@ -219,8 +222,8 @@ static disguise draw_disguise(dice *own, const subject *about) {
     if (worn.has_type)
         worn.type = (imcl_type)one_of(own, about->types);
     if (below(own, 2)) {
-        worn.inputs = (view_kind)(1 + below(own, VIEW_KINDS - 1));
-        worn.outputs = below(own, 2) ? worn.inputs : VIEW_PACKED;
+        worn.view = (view_kind)(1 + below(own, VIEW_KINDS - 1));
+        worn.has_outputs = below(own, 2);
     }
     return worn;
 }

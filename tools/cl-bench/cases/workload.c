@@ -35,7 +35,8 @@ static bool is_operand(workload *work, int index) {
 
 static bool create_stand_ins(workload *work) {
     for (int i = 0; i < STAND_INS; i++) {
-        const view_kind view = i < FIRST_OUTPUT ? work->worn.inputs : work->worn.outputs;
+        const view_kind view =
+            i < FIRST_OUTPUT || work->worn.has_outputs ? work->worn.view : VIEW_PACKED;
         const bool has_type = work->worn.has_type && i < 2;
         if (!is_operand(work, i) || !(view || has_type))
             continue;
