@@ -26,6 +26,8 @@ float random_at(int64_t index, unsigned seed) {
 }
 
 static int64_t mirrored(int64_t index, int64_t length) {
+    if (index >= 0 && index < length)
+        return index;
     index = (index % (2 * length) + 2 * length) % (2 * length);
     return index < length ? index : 2 * length - 1 - index;
 }
@@ -36,11 +38,11 @@ static void blur_slowest_axis(const float *from, int64_t length, int64_t width, 
     float taps[2 * RADIUS + 1];
     for (int i = -RADIUS; i <= RADIUS; i++)
         taps[i + RADIUS] = expf(-0.5F * (float)(i * i) / (SIGMA * SIGMA));
-#pragma omp parallel for
+#pragma omp parallel for collapse(2)
     for (int64_t first = 0; first < width; first += BLOCK) {
-        const int64_t count = width - first < BLOCK ? width - first : BLOCK;
-        float sums[BLOCK];
         for (int64_t row = 0; row < length; row++) {
+            const int64_t count = width - first < BLOCK ? width - first : BLOCK;
+            float sums[BLOCK];
             memset(sums, 0, (size_t)count * sizeof *sums);
             for (int tap = -RADIUS; tap <= RADIUS; tap++) {
                 const float *source = from + mirrored(row + tap, length) * width + first;
