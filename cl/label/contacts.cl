@@ -100,18 +100,6 @@ IMCL_INLINE uint first_contacts(corner word, uint contacts) {
     return ((~contacts & ~(word.starts >> 1)) + word.starts) & contacts;
 }
 
-// A tile starts by hanging each run under the first that it touches in the row above. Only the
-// run's own item writes its parent, so that needs no atomics.
-IMCL_INLINE void hang_under_row_above(const cube *words) {
-    const corner p = corner_at(words, 0), q = corner_at(words, ALONG_Y);
-    for (uint firsts = first_contacts(p, find_contacts(p, q, 0, REACH > 1)); firsts;) {
-        const int bit = highest_bit(firsts);
-        firsts ^= 1u << bit;
-        if (do_values_match(words, p, bit, q, bit))
-            words->trees.tile_parents[slot_in(&words->trees, node_at(p, bit))] = node_at(q, bit);
-    }
-}
-
 // Whether a word's first voxel is set, and the last one of a word in the column before.
 IMCL_INLINE bool touch(corner word, corner left) {
     return word.bits & left.bits >> (WORD_BITS - 1);
