@@ -5,14 +5,9 @@ Other options, such as --device, --filter and --size, go to cl-bench.
 """
 
 import argparse
-import json
 import re
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +21,7 @@ import numpy as np
 import regions
 import table
 from peer import Case, Peer
+from timing import BUILD, bench_report, figure, median_ms
 
 PEERS = {
     "distance": distance.PEERS,
@@ -51,22 +47,6 @@ PEERS = {
 SWEPT_JOBS = {"distance", "label", "gaussian", "lookup"}
 
 
-def median_ms(call: Callable[[], object]) -> float:
-    """After a warm-up, unless that alone takes so long that it needs none."""
-
-    def seconds() -> float:
-        start = time.perf_counter()
-        call()
-        return time.perf_counter() - start
-
-    if (first := seconds()) > 20:
-        return 1e3 * first
-    times: list[float] = []
-    while len(times) < 3 or (len(times) < 101 and sum(times) < 0.3):
-        times.append(seconds())
-    return 1e3 * statistics.median(times)
-
-
 def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
     variant, from_host = re.subn("^(host|mapped)-?", "", result["name"].split("/")[-1])
     if "cost" in result:
@@ -85,10 +65,6 @@ def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
             print(f"{result['name']}: {peer.name}", file=sys.stderr)
             times[peer.name] = median_ms(call)
     return times
-
-
-def figure(number: float) -> str:
-    return f"{number:.0f}" if number >= 100 else f"{number:#.3g}"
 
 
 def row(result: dict[str, Any], times: dict[str, float]) -> str:
@@ -126,11 +102,9 @@ def print_table(report: dict[str, Any], names: list[str] | None) -> None:
         print(row(result, time_peers(peers, result)), flush=True)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument(
-        "--cl-bench", default=Path(__file__).resolve().parents[2] / "build/cl-bench", metavar="FILE"
-    )
+    parser.add_argument("--cl-bench", type=Path, default=BUILD / "cl-bench", metavar="FILE")
     parser.add_argument(
         "--peers",
         type=lambda text: text.lower().split(","),
@@ -142,15 +116,8 @@ def main() -> int:
     if set(options.peers or []) - set(known):
         parser.error(f"the peers are {', '.join(known)}")
     with tempfile.TemporaryDirectory() as folder:
-        command = [options.cl_bench, "--json", "--save-inputs", folder, *others]
-        try:
-            bench = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-        except OSError as failure:
-            parser.error(f"cannot run cl-bench: {failure}")
-        if bench.returncode == 0:
-            print_table(json.loads(bench.stdout), options.peers)
-    return bench.returncode
+        print_table(bench_report(options.cl_bench, folder, others), options.peers)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
