@@ -3,6 +3,7 @@
 #include "grading.h"
 #include "io/values.h"
 #include "job.h"
+#include "missing.h"
 #include "verbs.h"
 
 #include <math.h>

@@ -8,6 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+static size_t count_missing(const volume *image) {
+    const float *values = image->pixels;
+    size_t count = 0;
+    for (int64_t i = 0, end = imcl_layout_pixels(&image->layout) * image->layout.channels; i < end;
+         i++)
+        count += isfinite(values[i]) ? 0 : 1;
+    return count;
+}
+
+bool has_missing_values(const volume *image) {
+    return image->layout.type == IMCL_F32 && count_missing(image) > 0;
+}
+
 // Gaps are filled even at a tiny sigma, but never from across an axis that is skipped.
 static void widen(const imcl_layout *grid, double factor, imcl_gaussian_params *params) {
     for (int axis = 0; axis < 3; axis++)

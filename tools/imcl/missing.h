@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+// Whether it is f32, with a NaN or an infinity.
+bool has_missing_values(const volume *image);
+
 typedef imcl_status filter_fn(imcl_image *input, imcl_image *output,
                               const imcl_gaussian_params *params);
 

@@ -2,6 +2,7 @@
 #include "common/progress.h"
 #include "geojson.h"
 #include "io/values.h"
+#include "missing.h"
 #include "recipe.h"
 #include "tables.h"
 #include "verbs.h"

@@ -126,7 +126,7 @@ bool volume_pack(const volume *image, const char *order, volume *packed) {
     if (!volume_describe_like(image, packed))
         return false;
     volume_set_order(packed, order);
-    packed->pixels = allocate((size_t)volume_samples(image) * imcl_type_size(image->layout.type));
+    packed->pixels = allocate(volume_bytes(image));
     if (packed->pixels)
         volume_gather(image, order, 0, volume_samples(image), packed->pixels);
     return packed->pixels != NULL;

@@ -1,14 +1,14 @@
 // Turns a photo upright, and its EXIF with it. libexif reads the tags. They are changed where they
 // lie, because saving them anew moves the makers' notes, whose offsets then break.
+#include "io/exif.h"
 #include "common/allocate.h"
 #include "common/report.h"
-#include "io/formats.h"
 
 #include <libexif/exif-data.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TIFF_HEADER_BYTES = 8, ENTRY_BYTES = 12, VALUE_AT = 8 };
+enum { VALUE_AT = 8 };
 
 static ExifData *parse(blob exif) {
     unsigned char *marked = allocate(sizeof exif_mark + exif.size);
@@ -34,12 +34,12 @@ static const ExifEntry *find_number(const ExifData *tags, ExifIfd directory, Exi
 static void overwrite(blob exif, ExifByteOrder order, const ExifEntry *entry, int64_t value) {
     if (!entry)
         return;
-    unsigned char old[ENTRY_BYTES];
+    unsigned char old[EXIF_ENTRY_BYTES];
     exif_set_short(old, order, (ExifShort)entry->tag);
     exif_set_short(old + 2, order, (ExifShort)entry->format);
     exif_set_long(old + 4, order, 1);
     memcpy(old + VALUE_AT, entry->data, entry->size);
-    for (unsigned char *at = exif.bytes; at + ENTRY_BYTES <= exif.bytes + exif.size; at++) {
+    for (unsigned char *at = exif.bytes; at + EXIF_ENTRY_BYTES <= exif.bytes + exif.size; at++) {
         if (memcmp(at, old, VALUE_AT + entry->size) != 0)
             continue;
         if (entry->format == EXIF_FORMAT_SHORT)
@@ -49,12 +49,21 @@ static void overwrite(blob exif, ExifByteOrder order, const ExifEntry *entry, in
     }
 }
 
+size_t exif_first_directory(blob exif, size_t *entries) {
+    const ExifByteOrder order =
+        *exif.bytes == 'M' ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL;
+    const size_t start = (size_t)exif_get_long(exif.bytes + 4, order) + 2;
+    *entries = start <= exif.size ? exif_get_short(exif.bytes + start - 2, order) : 0;
+    if (*entries && *entries > (exif.size - start) / EXIF_ENTRY_BYTES)
+        *entries = (exif.size - start) / EXIF_ENTRY_BYTES;
+    return start;
+}
+
 // The thumbnail would show the old picture. The end of the first directory points to it.
 static void unlink_thumbnail(blob exif, ExifByteOrder order) {
-    const size_t first = exif_get_long(exif.bytes + 4, order);
-    if (first > exif.size - 2)
-        return;
-    const size_t link = first + 2 + (size_t)ENTRY_BYTES * exif_get_short(exif.bytes + first, order);
+    size_t entries = 0;
+    const size_t start = exif_first_directory(exif, &entries);
+    const size_t link = start + entries * EXIF_ENTRY_BYTES;
     if (link <= exif.size - 4)
         exif_set_long(exif.bytes + link, order, 0);
 }
@@ -84,7 +93,7 @@ static void apply(ExifData *tags, photo *picture) {
 
 bool exif_turn_upright(photo *picture) {
     blob *exif = &picture->stored.notes.exif;
-    if (exif->size < TIFF_HEADER_BYTES ||
+    if (exif->size < EXIF_HEADER_BYTES ||
         (memcmp(exif->bytes, "II*\0", 4) != 0 && memcmp(exif->bytes, "MM\0*", 4) != 0)) {
         exif->size = 0; // it holds no tags
         return true;

@@ -1,6 +1,7 @@
 // JPEG files, through libjpeg-turbo.
 #include "common/allocate.h"
 #include "common/report.h"
+#include "io/exif.h"
 #include "io/formats.h"
 
 #include <math.h>

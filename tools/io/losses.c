@@ -1,8 +1,17 @@
-// What a format will not keep of an image.
+#include "io/losses.h"
 #include "common/report.h"
-#include "io/formats.h"
+#include "io/nii_header.h"
 
 #include <string.h>
+
+static void append(char *list, size_t room, const char *what) {
+    const size_t used = strlen(list);
+    snprintf(list + used, room - used, "%s%s", used ? ", " : "", what);
+}
+
+void note_unread(volume *image, const char *what) {
+    append(image->unread, sizeof image->unread, what);
+}
 
 void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES]) {
     const place *own = &image->place;
@@ -37,6 +46,5 @@ void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES
     *list = '\0';
     for (size_t i = 0; i < COUNT(facts); i++)
         if (facts[i].is_there && !(holds & facts[i].needs))
-            snprintf(list + strlen(list), LOSSES_BYTES - strlen(list), "%s%s", *list ? ", " : "",
-                     facts[i].name);
+            append(list, LOSSES_BYTES, facts[i].name);
 }

@@ -1,4 +1,4 @@
-// The header that an image from NIfTI keeps, and hands on to its results.
+#include "io/nii_header.h"
 #include "io/nii.h"
 
 void *nii_copy_header(const void *header) {

@@ -1,5 +1,7 @@
 #include "common/report.h"
+#include "io/losses.h"
 #include "io/nii.h"
+#include "io/units.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,6 @@
 #include "common/report.h"
 #include "io/nii.h"
+#include "io/units.h"
 
 // Sets the nearest unit that NIfTI has, and gives the factor into it.
 static double set_unit(nifti_image *header, const char *unit) {

@@ -1,5 +1,7 @@
 #include "common/report.h"
+#include "io/losses.h"
 #include "io/nrrd.h"
+#include "io/units.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "common/report.h"
 #include "io/nrrd.h"
+#include "io/units.h"
 
 #include <string.h>
 

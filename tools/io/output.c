@@ -2,6 +2,7 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/formats.h"
+#include "io/losses.h"
 
 #include <errno.h>
 #include <fcntl.h>

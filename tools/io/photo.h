@@ -27,4 +27,20 @@ bool photo_write(output *file, const photo *picture);
 
 void photo_release(photo *picture);
 
+// For the formats' readers and writers.
+
+// Makes a photo of its stored volume, which has been read.
+bool photo_settle(const char *path, volume_part *part, photo *picture);
+bool photo_check_size(const char *path, const imcl_layout *shape);
+bool photo_allocate(const imcl_layout *shape, imcl_type type, int channels, photo *picture);
+void photo_flip(photo *picture, int axis);
+// Undoes an orientation of EXIF and TIFF, from 1 to 8.
+void photo_turn(photo *picture, unsigned orientation);
+// A view, which owns nothing.
+volume photo_as_volume(const photo *picture);
+
+static inline unsigned char *photo_row(const photo *picture, int64_t y) {
+    return (unsigned char *)picture->origin + y * picture->layout.stride[1];
+}
+
 #endif

@@ -1,5 +1,6 @@
 // PNG and JPEG files, as photos and as volumes.
 #include "common/report.h"
+#include "io/exif.h"
 #include "io/formats.h"
 #include "io/values.h"
 

@@ -33,12 +33,4 @@ bool affines_agree(const affine *a, const affine *b, const int64_t size[3]);
 // Whether it says more than a file without directions could.
 bool place_is_turned(const place *own);
 
-// Takes any spelling of a unit, such as "micron" for "um".
-void place_set_unit(place *own, const char *text);
-// These give 0 for a unit that is not known.
-double unit_in_metres(const char *text);
-double unit_in_seconds(const char *text);
-// The factor from one unit of length into another; 1 unless both are known.
-double unit_ratio(const char *from, const char *to);
-
 #endif

@@ -2,6 +2,7 @@
 // unless the indices are wanted.
 #include "common/report.h"
 #include "io/formats.h"
+#include "io/losses.h"
 
 #include <math.h>
 #include <png.h>

@@ -2,7 +2,8 @@
 #include "common/allocate.h"
 #include "common/progress.h"
 #include "common/report.h"
-#include "io/formats.h"
+#include "io/colours.h"
+#include "io/nii_header.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -48,14 +49,10 @@ bool check_part(const char *path, volume_part *part, const volume *image) {
            check_index(path, "time point", part->time, image->times);
 }
 
-static size_t bytes_of(const volume *image) {
-    return (size_t)volume_samples(image) * imcl_type_size(image->layout.type);
-}
-
 bool allocate_pixels(const char *path, volume *image) {
-    image->pixels = allocate_quietly(bytes_of(image));
+    image->pixels = allocate_quietly(volume_bytes(image));
     return image->pixels ||
-           FAIL("%s: out of memory: the header claims %zu bytes", path, bytes_of(image));
+           FAIL("%s: out of memory: the header claims %zu bytes", path, volume_bytes(image));
 }
 
 int64_t narrow_to_part(volume *image, char axis, volume_part *part) {
@@ -83,7 +80,7 @@ static void swap_bytes(void *samples, size_t bytes, size_t size) {
 
 bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *part,
                  volume *image) {
-    if (!check_part(file->path, part, image) || !stream_may_hold(file, (double)bytes_of(image)))
+    if (!check_part(file->path, part, image) || !stream_may_hold(file, (double)volume_bytes(image)))
         return false;
     volume_set_order(image, order);
     if (part->is_header_enough)
@@ -97,7 +94,7 @@ bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *
     }
     if (!allocate_pixels(file->path, image) || !stream_skip(file, offset))
         return false;
-    const size_t bytes = bytes_of(image), most = 1 << 24;
+    const size_t bytes = volume_bytes(image), most = 1 << 24;
     for (size_t done = 0; done < bytes; done += most) {
         char *piece = (char *)image->pixels + done;
         const size_t count = bytes - done < most ? bytes - done : most;
@@ -110,35 +107,6 @@ bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *
     return stream_check_end(file);
 }
 
-// Whether a channel has `value` everywhere or, without one, what the first channel has.
-static bool channel_equals(const volume *image, int channel, const void *value) {
-    const imcl_layout *layout = &image->layout;
-    const size_t size = imcl_type_size(layout->type);
-    for (int64_t row = 0; row < layout->size[1] * layout->size[2]; row++) {
-        const char *pixel = (const char *)image->pixels +
-                            row % layout->size[1] * layout->stride[1] +
-                            row / layout->size[1] * layout->stride[2];
-        for (int64_t x = 0; x < layout->size[0]; x++, pixel += layout->stride[0])
-            if (memcmp(pixel + channel * layout->channel_stride, value ? value : pixel, size) != 0)
-                return false;
-    }
-    return true;
-}
-
-bool volume_is_opaque(const volume *image) {
-    const float one = 1;
-    const int64_t all_bits = -1;
-    return image->layout.channels % 2 ||
-           channel_equals(image, image->layout.channels - 1,
-                          image->layout.type == IMCL_F32 ? (const void *)&one : &all_bits);
-}
-
-static bool is_grey(const volume *image) {
-    return (image->layout.channels < 3 ||
-            (channel_equals(image, 1, NULL) && channel_equals(image, 2, NULL))) &&
-           volume_is_opaque(image);
-}
-
 bool finish_reading(const char *path, volume_part *part, volume *image) {
     volume view = *image, packed;
     const int64_t offset = narrow_to_part(&view, 'c', part) + narrow_to_part(&view, 't', part);
@@ -148,7 +116,7 @@ bool finish_reading(const char *path, volume_part *part, volume *image) {
     }
     view.pixels = (char *)image->pixels + offset;
     if (part->channel_option && view.layout.channels > 1) {
-        if (!is_grey(&view))
+        if (!volume_is_grey(&view))
             return refuse_several(
                 path, view.layout.channels > 2 ? "colour channels" : "channels, grey and alpha",
                 view.layout.channels, part->channel_option);
@@ -161,11 +129,6 @@ bool finish_reading(const char *path, volume_part *part, volume *image) {
     const bool is_packed = volume_pack(&view, order, &packed);
     volume_replace(image, &packed);
     return is_packed;
-}
-
-void note_unread(volume *image, const char *what) {
-    const size_t used = strlen(image->unread);
-    snprintf(image->unread + used, sizeof image->unread - used, "%s%s", used ? ", " : "", what);
 }
 
 bool parse_axes(const char *path, const char *text, int count, char letters[VOLUME_AXES + 1]) {

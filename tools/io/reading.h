@@ -19,14 +19,8 @@ bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *
 // EVERY_INDEX. It keeps the strides, and returns the offset of what is left.
 int64_t narrow_to_part(volume *image, char axis, volume_part *part);
 
-// Of one time point, in colour.
-bool volume_is_opaque(const volume *image);
-
 // Leaves only the part, after the reader has done.
 bool finish_reading(const char *path, volume_part *part, volume *image);
-
-// Adds to the list of what the file holds beside what is read.
-void note_unread(volume *image, const char *what);
 
 // Takes letters such as "TZYX" for `count` axes, and gives them in lower case.
 bool parse_axes(const char *path, const char *text, int count, char letters[VOLUME_AXES + 1]);

@@ -1,11 +1,10 @@
 #include "io/values.h"
 #include "common/allocate.h"
 #include "common/report.h"
-#include "io/reading.h"
+#include "io/axes.h"
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 long double volume_stored_at(const volume *image, int64_t index) {
     const void *pixels = image->pixels;
@@ -38,7 +37,7 @@ long double volume_value_at(const volume *image, int64_t index) {
     return volume_is_scaled(image) ? (double)stored * image->slope + image->intercept : stored;
 }
 
-static bool create_in_same_order(const volume *image, imcl_type type, volume *result) {
+bool volume_create_in_same_order(const volume *image, imcl_type type, volume *result) {
     char order[VOLUME_AXES + 1];
     if (!volume_describe_like(image, result))
         return false;
@@ -47,7 +46,7 @@ static bool create_in_same_order(const volume *image, imcl_type type, volume *re
     result->intercept = 0;
     volume_get_order(image, order);
     volume_set_order(result, order);
-    result->pixels = allocate((size_t)volume_samples(image) * imcl_type_size(type));
+    result->pixels = allocate(volume_bytes(result));
     return result->pixels != NULL;
 }
 
@@ -79,7 +78,7 @@ value_range range_of_type(imcl_type type) {
         return (value_range){type == IMCL_F32 ? -FLT_MAX : -DBL_MAX,
                              type == IMCL_F32 ? FLT_MAX : DBL_MAX, 0, true};
     const long double count = ldexpl(1, 8 * (int)imcl_type_size(type));
-    const long double least = *imcl_type_name(type) == 'i' ? -count / 2 : 0;
+    const long double least = type_is_signed(type) ? -count / 2 : 0;
     return (value_range){least, least + count - 1, 0, false};
 }
 
@@ -132,7 +131,7 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
                     volume *result) {
     *result = (volume){0};
     const value_range own = volume_range(image), held = range_of_type(type);
-    if (!check_range(path, own, type, how) || !create_in_same_order(image, type, result))
+    if (!check_range(path, own, type, how) || !volume_create_in_same_order(image, type, result))
         return false;
     const int64_t count = volume_samples(image);
     const bool keeps_integers =
@@ -166,7 +165,7 @@ bool volume_narrow(const volume *image, long double *offset, long double *unit, 
     const long double factor = is_whole || span == 0 ? 1 : ldexpl(1, 100 - ilogbl(span));
     *offset = start;
     *unit = 1 / factor;
-    if (!create_in_same_order(image, is_whole ? IMCL_U32 : IMCL_F32, result))
+    if (!volume_create_in_same_order(image, is_whole ? IMCL_U32 : IMCL_F32, result))
         return false;
     const int64_t count = volume_samples(image);
 #pragma omp parallel for
@@ -182,72 +181,4 @@ bool volume_change_type(const char *path, volume *image, imcl_type type, exactne
     const bool is_changed = volume_to_type(path, image, type, how, &changed);
     volume_replace(image, &changed);
     return is_changed;
-}
-
-static inline bool is_foreground(const volume *image, const double *threshold, int64_t i) {
-    const long double value = volume_value_at(image, i);
-    if (threshold && volume_value_type(image) == IMCL_F32)
-        return (float)value > (float)*threshold; // else a pixel of 0.1 would be above 0.1
-    return threshold ? value > *threshold : value != 0;
-}
-
-// Of 8 or 16 bits, each possible value is judged once.
-static void cut_by_table(const volume *image, const double *threshold, uint8_t *restrict flags) {
-    uint8_t table[1 << 16];
-    const bool is_wide = imcl_type_size(image->layout.type) == 2;
-    volume one = *image;
-    for (int i = 0; i < (is_wide ? 1 << 16 : 1 << 8); i++) {
-        uint16_t bits[sizeof(double)] = {(uint16_t)i};
-        one.pixels = (char *)bits + (!is_wide && !is_little_endian());
-        table[i] = is_foreground(&one, threshold, 0);
-    }
-    const int64_t count = volume_samples(image);
-    const void *pixels = image->pixels;
-#pragma omp parallel for
-    for (int64_t i = 0; i < count; i++)
-        flags[i] = table[is_wide ? ((const uint16_t *)pixels)[i] : ((const uint8_t *)pixels)[i]];
-}
-
-bool volume_to_mask(const volume *image, const double *threshold, volume *mask) {
-    if (!create_in_same_order(image, IMCL_U8, mask))
-        return false;
-    uint8_t *restrict flags = mask->pixels;
-    if (imcl_type_size(image->layout.type) <= 2) {
-        cut_by_table(image, threshold, flags);
-        return true;
-    }
-    const int64_t count = volume_samples(image);
-#pragma omp parallel for
-    for (int64_t i = 0; i < count; i++)
-        flags[i] = is_foreground(image, threshold, i);
-    return true;
-}
-
-bool volume_to_classes(const volume *image, const double *threshold, volume *classes) {
-    if (!create_in_same_order(image, IMCL_U64, classes))
-        return false;
-    uint64_t *restrict bits = classes->pixels;
-    const size_t size = imcl_type_size(image->layout.type);
-    const int64_t count = imcl_layout_pixels(&image->layout);
-    for (int64_t i = 0; i < count; i++) {
-        if (!is_foreground(image, threshold, i))
-            continue;
-        memcpy(&bits[i], (const char *)image->pixels + (size_t)i * size, size);
-        if (volume_stored_at(image, i) == 0)
-            bits[i] = UINT64_C(1) << 63; // a stored zero can be foreground too
-    }
-    return true;
-}
-
-size_t count_missing(const volume *image) {
-    const float *values = image->pixels;
-    size_t count = 0;
-    for (int64_t i = 0, end = imcl_layout_pixels(&image->layout) * image->layout.channels; i < end;
-         i++)
-        count += isfinite(values[i]) ? 0 : 1;
-    return count;
-}
-
-bool has_missing_values(const volume *image) {
-    return image->layout.type == IMCL_F32 && count_missing(image) > 0;
 }

@@ -19,6 +19,13 @@ static inline imcl_type volume_value_type(const volume *image) {
     return imcl_type_size(type) <= 2 || type == IMCL_F32 ? IMCL_F32 : IMCL_F64;
 }
 
+// A zeroed volume of another type, without scaling.
+bool volume_create_in_same_order(const volume *image, imcl_type type, volume *result);
+
+static inline bool type_is_signed(imcl_type type) {
+    return *imcl_type_name(type) != 'u';
+}
+
 typedef enum exactness {
     EXACTLY,   // whole numbers stay exact, and no others go into an integer type
     ROUNDED,   // to the nearest, with ties to even
@@ -53,9 +60,5 @@ value_range range_of_type(imcl_type type);
 bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
 // The same in u64, where foreground pixels are equal only if their values are.
 bool volume_to_classes(const volume *image, const double *threshold, volume *classes);
-
-// The values that are NaN or infinite. The first needs f32, and the second looks only at that.
-size_t count_missing(const volume *image);
-bool has_missing_values(const volume *image);
 
 #endif

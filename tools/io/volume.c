@@ -1,6 +1,9 @@
 #include "common/allocate.h"
 #include "common/report.h"
-#include "io/formats.h"
+#include "io/axes.h"
+#include "io/losses.h"
+#include "io/nii_header.h"
+#include "io/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

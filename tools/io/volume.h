@@ -73,6 +73,10 @@ static inline int64_t volume_samples(const volume *image) {
     return imcl_layout_pixels(&image->layout) * image->layout.channels * image->times;
 }
 
+static inline size_t volume_bytes(const volume *image) {
+    return (size_t)volume_samples(image) * imcl_type_size(image->layout.type);
+}
+
 static inline bool volume_is_scaled(const volume *image) {
     return image->slope != 1 || image->intercept != 0;
 }

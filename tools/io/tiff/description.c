@@ -1,6 +1,7 @@
 // The axes and the spacing of a file, as ImageJ, tifffile and the resolution tags give them.
 #include "common/report.h"
 #include "io/tiff/tiff.h"
+#include "io/units.h"
 
 #include <ctype.h>
 #include <math.h>

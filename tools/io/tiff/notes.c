@@ -3,6 +3,8 @@
 // first 64 KB.
 #include "common/allocate.h"
 #include "common/report.h"
+#include "io/exif.h"
+#include "io/losses.h"
 #include "io/tiff/tiff.h"
 
 #include <errno.h>
@@ -11,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEADER_BYTES = 8, ENTRY_BYTES = 12, MAX_ENTRIES = 512, MAX_EXIF_BYTES = 65000 };
+enum { MAX_ENTRIES = 512, MAX_EXIF_BYTES = 65000 };
 enum { MAKER_NOTE = 0x927C, INTEROPERABILITY = 0xA005 }; // they hold offsets, which would break
 
 // Of the first directory, whose other tags describe the pixels.
@@ -67,18 +69,18 @@ static bool keep_entry(copier *to, unsigned char *entry, bool is_first) {
 
 // Gives the copy's offset, or 0 if nothing is kept.
 static uint32_t copy_directory(copier *to, uint64_t offset, bool is_first) {
-    unsigned char old[2 + MAX_ENTRIES * ENTRY_BYTES] = {0};
+    unsigned char old[2 + MAX_ENTRIES * EXIF_ENTRY_BYTES] = {0};
     const ssize_t bytes = offset ? pread(to->descriptor, old, sizeof old, (off_t)offset) : 0;
     unsigned char *end = old + 2;
-    for (ssize_t i = 0; i < exif_get_short(old, to->order) && 2 + (i + 1) * ENTRY_BYTES <= bytes;
-         i++) {
-        memmove(end, old + 2 + i * ENTRY_BYTES, ENTRY_BYTES);
-        end += keep_entry(to, end, is_first) ? ENTRY_BYTES : 0;
+    for (ssize_t i = 0;
+         i < exif_get_short(old, to->order) && 2 + (i + 1) * EXIF_ENTRY_BYTES <= bytes; i++) {
+        memmove(end, old + 2 + i * EXIF_ENTRY_BYTES, EXIF_ENTRY_BYTES);
+        end += keep_entry(to, end, is_first) ? EXIF_ENTRY_BYTES : 0;
     }
     if (end == old + 2)
         return 0;
     const size_t start = to->used, kept = (size_t)(end - old);
-    exif_set_short(old, to->order, (ExifShort)(kept / ENTRY_BYTES));
+    exif_set_short(old, to->order, (ExifShort)(kept / EXIF_ENTRY_BYTES));
     memcpy(to->exif + start, old, kept);
     to->used += kept + 4; // no directory follows
     return (uint32_t)start;
@@ -98,7 +100,7 @@ static bool read_exif(TIFF *tiff, bool has_caption, volume *image) {
         return false;
     to->descriptor = TIFFFileno(tiff);
     to->order = TIFFIsBigEndian(tiff) ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL;
-    to->used = HEADER_BYTES;
+    to->used = EXIF_HEADER_BYTES;
     to->has_caption = has_caption;
     memcpy(to->exif, TIFFIsBigEndian(tiff) ? "MM\0*" : "II*\0", 4);
     for (int i = 0; i < 2; i++)
@@ -160,12 +162,12 @@ bool tiff_write_notes(TIFF *tiff, const char *path, const photo_notes *notes) {
         return true;
     const ExifByteOrder order =
         TIFFIsBigEndian(tiff) ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL;
-    const size_t first = exif_get_long(exif.bytes + 4, order), rest = exif.size - HEADER_BYTES;
-    const size_t count = first + 2 <= exif.size ? exif_get_short(exif.bytes + first, order) : 0;
-    for (size_t i = 0; i < count && first + 2 + (i + 1) * ENTRY_BYTES <= exif.size; i++)
-        set_tag_from(tiff, exif, exif.bytes + first + 2 + i * ENTRY_BYTES, order);
+    size_t entries = 0;
+    const size_t start = exif_first_directory(exif, &entries), rest = exif.size - EXIF_HEADER_BYTES;
+    for (size_t i = 0; i < entries; i++)
+        set_tag_from(tiff, exif, exif.bytes + start + i * EXIF_ENTRY_BYTES, order);
     errno = ENOSPC; // for a write that is only short
-    return pwrite(TIFFFileno(tiff), exif.bytes + HEADER_BYTES, rest, HEADER_BYTES) ==
+    return pwrite(TIFFFileno(tiff), exif.bytes + EXIF_HEADER_BYTES, rest, EXIF_HEADER_BYTES) ==
                (ssize_t)rest ||
            FAIL("%s: %s", path, strerror(errno));
 }

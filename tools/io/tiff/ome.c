@@ -1,6 +1,8 @@
 // OME-TIFF's description, which expat parses.
 #include "common/report.h"
+#include "io/losses.h"
 #include "io/tiff/tiff.h"
+#include "io/units.h"
 
 #include <ctype.h>
 #include <expat.h>

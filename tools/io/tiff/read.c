@@ -1,5 +1,7 @@
 #include "common/progress.h"
 #include "common/report.h"
+#include "io/colours.h"
+#include "io/losses.h"
 #include "io/tiff/tiff.h"
 
 #include <stdlib.h>

@@ -3,6 +3,8 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/tiff/tiff.h"
+#include "io/units.h"
+#include "io/values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,14 +28,13 @@ static bool is_plain_picture(const volume *image) {
 static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) {
     const imcl_layout *layout = &image->layout;
     const int samples = samples_of(image);
-    const bool is_signed = *imcl_type_name(layout->type) == 'i';
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)layout->size[0]);
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)layout->size[1]);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)imcl_type_size(layout->type));
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
                  imcl_type_is_float(layout->type) ? SAMPLEFORMAT_IEEEFP
-                 : is_signed                      ? SAMPLEFORMAT_INT
+                 : type_is_signed(layout->type)   ? SAMPLEFORMAT_INT
                                                   : SAMPLEFORMAT_UINT);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
@@ -80,9 +81,8 @@ static bool write_file(const volume *image, const char *description, stream *fil
     const int64_t *size = image->layout.size;
     if (size[0] > UINT32_MAX || size[1] > UINT32_MAX)
         return FAIL("%s: a TIFF's sides have fewer than 2^32 pixels", file->path);
-    const double samples = (double)volume_samples(image),
-                 pages = samples / (double)(size[0] * size[1]);
-    const bool is_big = samples * (double)imcl_type_size(image->layout.type) + 512 * pages > 4.2e9;
+    const double pages = (double)volume_samples(image) / (double)(size[0] * size[1]);
+    const bool is_big = (double)volume_bytes(image) + 512 * pages > 4.2e9;
     const blob exif = image->notes.exif;
     const char mode[] = {'w', exif.size && *exif.bytes == 'M' ? 'b' : 'l', is_big ? '8' : 0, 0};
     TIFF *tiff = tiff_open(file, mode);
