@@ -76,7 +76,8 @@ static bool read_one(const char *path, volume_part part, volume *image) {
     if (!volume_read(path, part, image))
         return false;
     if (image->has_palette)
-        report("%s has a palette, whose indices are taken; --channel takes a colour", path);
+        report("%s has a palette, whose indices are taken%s", path,
+               strcmp(format_name(path), "PNG") ? "" : "; --channel takes a colour");
     return true;
 }
 

@@ -45,3 +45,11 @@ def test_an_output_overlays_its_input_in_itk(source, target, shape):
     assert np.array_equal(sitk.GetArrayFromImage(back), sitk.GetArrayFromImage(image))
     for getter in "GetOrigin", "GetSpacing", "GetDirection":
         assert np.allclose(getattr(back, getter)(), getattr(image, getter)(), atol=1e-5)
+
+
+@pytest.mark.parametrize("spacing", [0.1, 0.127, 0.2])
+def test_itks_resolution_is_a_spacing_even_in_whole_dots_per_inch(spacing):
+    image = sitk.GetImageFromArray(noise((4, 5)))
+    image.SetSpacing((spacing, spacing))
+    sitk.WriteImage(image, "in.tif")
+    assert numbers(info("in.tif")["spacing"]) == [spacing, spacing]

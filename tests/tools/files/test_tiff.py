@@ -3,11 +3,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from conftest import DATA, present, refused
+from conftest import DATA, present, refused, run
 from helpers import TYPES, assert_same, convert, info, noise, numbers, values
 from PIL import Image
 
 HYPERSTACK = noise((2, 3, 4, 5, 6))  # TZCYX
+ZYX = {"axes": "ZYX"}
 CHANNELS_LAST = HYPERSTACK.transpose(0, 1, 3, 4, 2)
 
 
@@ -227,3 +228,67 @@ def test_sparse_tiles_a_turned_picture_and_a_page_from_a_stack():
     tifffile.imwrite("in.tif", page, description="ImageJ=1.5\nimages=9\n", metadata=None)
     refused("info", "in.tif", saying="--axes")
     assert_same(values("in.tif", "--axes", "yx"), page)
+
+
+@pytest.mark.parametrize(
+    ("dots", "unit", "spacing", "named"),
+    [
+        (72, "none", 1, "none"),
+        (118.11, "centimeter", 1, "none"),
+        (220, "inch", 1, "none"),
+        (25400, "inch", 0.001, "mm"),
+        (25.4 / 0.9765625, "inch", 0.9765625, "mm"),
+        (100, "millimeter", 0.01, "mm"),
+        (1, "micrometer", 1, "um"),
+    ],
+)
+def test_a_resolution_is_for_printing_or_a_spacing(dots, unit, spacing, named):
+    for kind in {}, {"bigtiff": True}, {"bigtiff": True, "byteorder": ">"}:
+        options = {"resolution": (dots, dots), "resolutionunit": unit, **kind}
+        tifffile.imwrite("in.tif", noise((5, 6)), **options)
+        facts = info("in.tif")
+        assert (numbers(facts["spacing"]), facts["unit"]) == (pytest.approx([spacing] * 2), named)
+
+
+def test_a_written_resolution_reads_as_it_was_meant():
+    Image.new("L", (6, 5)).save("in.png", dpi=(50, 50))
+    assert convert("in.png", "middle.tif") == convert("middle.tif", "out.png") == ""
+    assert round(Image.open("out.png").info["dpi"][0]) == 50
+    refused("convert", "in.png", "-o", "out.tif", "--spacing", 1e-10, saying="pixels of 1e-10")
+    convert("in.png", "out.ome.tif", "--spacing", 1e-10)
+    assert numbers(info("out.ome.tif")["spacing"]) == [1e-10, 1e-10]
+
+
+@pytest.mark.parametrize("subifds", [0, 1])
+def test_a_thumbnail_is_no_slice_of_a_stale_description(subifds):
+    page = noise((8, 9))
+    with tifffile.TiffWriter("in.tif") as file:
+        file.write(page, description="ImageJ=1.5\nimages=2\n", metadata=None, subifds=subifds)
+        file.write(page[::2, ::2], subfiletype=1, metadata=None)
+    refused("info", "in.tif", saying="describes 2 pages, and has 1")
+
+
+def test_an_imagej_stack_without_a_unit_needs_its_z_step():
+    tifffile.imwrite("in.tif", noise((2, 5, 6)), imagej=True, resolution=(4, 4), metadata=ZYX)
+    assert "slices have no distance" in info("in.tif")["doubt"]
+
+
+def test_a_palettes_indices_are_taken_with_a_note():
+    Image.new("P", (6, 5)).save("in.tif")
+    line = ["threshold", "in.tif", "--above", 1, "-o", "out.npy", "--device", "no such device"]
+    assert "whose indices are taken\n" in run("imcl", *line, code=1).stderr
+
+
+def test_an_unspecified_fourth_sample_is_alpha():
+    data = noise((5, 6, 4), "u1")
+    tifffile.imwrite("in.tif", data, photometric="rgb", extrasamples=["unspecified"])
+    convert("in.tif", "out.png")
+    assert np.array_equal(Image.open("out.png"), data)
+
+
+def test_the_loss_of_imagejs_notes_or_of_a_caption_is_told():
+    notes = ZYX | {"Labels": ["a", "b"], "min": 0, "max": 9}
+    tifffile.imwrite("in.tif", noise((2, 5, 6)), imagej=True, metadata=notes)
+    assert "labels, Info and the like, ImageJ's display range" in convert("in.tif", "out.tif")
+    tifffile.imwrite("in.tif", noise((2, 5, 6)), description="Day 3", metadata=None)
+    assert "the caption is dropped" in convert("in.tif", "out.tif")

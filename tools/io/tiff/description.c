@@ -1,5 +1,6 @@
 // The axes and the spacing of a file, as ImageJ, tifffile and the resolution tags give them.
 #include "common/report.h"
+#include "io/losses.h"
 #include "io/tiff/tiff.h"
 #include "io/units.h"
 
@@ -7,6 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { UNIT_MILLIMETRE = 4, UNIT_MICROMETRE = 5, IMAGEJ_METADATA_TAG = 50839 };
 
 void tiff_stack_add(tiff_stack *stack, char letter, double size) {
     if (size == 1 || stack->axes == MAX_STACK_AXES)
@@ -36,52 +39,73 @@ static double number_of(const char *description, const char *key, double otherwi
     return end > value.text && isfinite(number) ? number : otherwise;
 }
 
-static bool read_resolution(TIFF *tiff, double spacing[2]) {
+static bool read_resolution(TIFF *tiff, double resolution[2]) {
     float x = 0, y = 0;
     TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
     TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
     if (!(x > 0 && y > 0 && isfinite(x + y)))
         return false;
-    spacing[0] = 1.0 / x;
-    spacing[1] = 1.0 / y;
+    resolution[0] = x;
+    resolution[1] = y;
     return true;
 }
 
-// Tells whether it gives a spacing. A whole number of dots per inch is for printing: most programs
-// write one whatever the picture shows. ITK writes its mm as inches.
+// Most programs write such dots per inch whatever the picture shows. The usual ones are also met
+// rounded to dots per metre, or without their unit.
+static bool is_for_printing(double dots, bool is_in_inches) {
+    static const double usual[] = {72,  96,  100, 120, 144, 150, 180,  200,
+                                   240, 300, 350, 360, 400, 600, 1200, 2400};
+    for (size_t i = 0; i < COUNT(usual); i++)
+        if (fabs(dots - usual[i]) < 0.03)
+            return true;
+    return is_in_inches && dots <= 9600 && dots == round(dots);
+}
+
+// Tells whether it gives a spacing.
 static bool read_plain_space(TIFF *tiff, volume *image) {
-    double spacing[2];
-    uint16_t unit = 0;
-    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
-    if (!read_resolution(tiff, spacing) || (spacing[0] == 1 && spacing[1] == 1))
+    static const char *const names[] = {[RESUNIT_INCH] = "inch",
+                                        [RESUNIT_CENTIMETER] = "cm",
+                                        [UNIT_MILLIMETRE] = "mm",
+                                        [UNIT_MICROMETRE] = "um"};
+    double resolution[2];
+    uint16_t code = 0;
+    const char *software = "";
+    tiff_find_raw_tag(tiff, TIFFTAG_RESOLUTIONUNIT, &code);
+    TIFFGetField(tiff, TIFFTAG_SOFTWARE, &software);
+    if (!read_resolution(tiff, resolution) ||
+        (resolution[0] == 1 && resolution[1] == 1 && code < UNIT_MILLIMETRE))
         return false;
-    const double dots = 1 / spacing[0];
-    if ((unit == RESUNIT_INCH || !unit) && spacing[0] == spacing[1] && dots > 71 &&
-        fabs(dots - round(dots)) < 0.01) {
+    const char *unit = code < COUNT(names) && names[code] ? names[code] : "";
+    const double dots = resolution[0] * unit_ratio("inch", unit);
+    // ITK always writes its spacing, as dots per inch.
+    if (strcmp(software, "InsightToolkit") != 0 && resolution[0] == resolution[1] &&
+        is_for_printing(dots, code == RESUNIT_INCH || !code)) {
         image->notes.dots_per_inch = round(dots);
         return false;
     }
+    place_set_unit(&image->place, code == RESUNIT_INCH ? "mm" : unit);
     for (int axis = 0; axis < 2; axis++)
-        image->layout.spacing[axis] = spacing[axis] * (unit == RESUNIT_INCH ? 25.4 : 1);
-    place_set_unit(&image->place, unit == RESUNIT_INCH         ? "mm"
-                                  : unit == RESUNIT_CENTIMETER ? "cm"
-                                                               : "");
+        image->layout.spacing[axis] = unit_ratio(unit, image->place.unit) / resolution[axis];
     return true;
 }
 
-static void read_imagej_space(TIFF *tiff, const char *text, volume *image) {
+static void read_imagej_space(TIFF *tiff, const char *text, tiff_stack *stack, volume *image) {
     static const char *const units[] = {"unit", "yunit", "zunit"};
     static const char *const origins[] = {"xorigin", "yorigin", "zorigin"};
     double *spacing = image->layout.spacing;
     const imagej_value unit = value_of(text, *units);
-    if (*unit.text) {
-        read_resolution(tiff, spacing);
+    const double z_step = fabs(number_of(text, "spacing", 0));
+    if (*unit.text) { // ImageJ then leaves out a z step of 1
+        double resolution[2] = {1, 1};
+        read_resolution(tiff, resolution);
+        spacing[0] = 1 / resolution[0];
+        spacing[1] = 1 / resolution[1];
         place_set_unit(&image->place, unit.text);
     } else {
-        read_plain_space(tiff, image);
+        stack->lacks_z_step = read_plain_space(tiff, image) && z_step == 0;
     }
-    if (number_of(text, "spacing", 0) != 0)
-        spacing[2] = fabs(number_of(text, "spacing", 0));
+    if (z_step != 0)
+        spacing[2] = z_step;
     for (int axis = 0; axis < 3; axis++) {
         spacing[axis] *= unit_ratio(value_of(text, units[axis]).text, unit.text);
         image->place.to_world.m[axis][3] =
@@ -98,10 +122,14 @@ static void read_imagej(TIFF *tiff, const char *text, tiff_stack *stack, volume 
     tiff_stack_add(stack, 'c', channels);
     if (*value_of(text, "slices").text)
         image->layout.axes = 3;
-    read_imagej_space(tiff, text, image);
+    read_imagej_space(tiff, text, stack, image);
     const imagej_value unit = value_of(text, "tunit");
     image->time_step =
         number_of(text, "finterval", 0) * unit_in_seconds(*unit.text ? unit.text : "s");
+    if (tiff_find_raw_tag(tiff, IMAGEJ_METADATA_TAG, &(uint16_t){0}))
+        note_unread(image, "ImageJ's labels, Info and the like");
+    if (*value_of(text, "max").text)
+        note_unread(image, "ImageJ's display range");
     // A straight line is how ImageJ stores signed values.
     if (number_of(text, "cf", -1) == 0 && number_of(text, "c1", 0) != 0) {
         image->intercept = number_of(text, "c0", 0);

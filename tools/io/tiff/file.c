@@ -60,3 +60,26 @@ bool tiff_report(const char *path) {
 bool tiff_has_guessed(void) {
     return has_guessed;
 }
+
+bool tiff_find_raw_tag(TIFF *tiff, uint16_t tag, uint16_t *value) {
+    const bool is_big = TIFFIsBigTIFF(tiff);
+    const ssize_t entry_bytes = is_big ? 20 : 12;
+    off_t at = (off_t)TIFFCurrentDirOffset(tiff) + (is_big ? 8 : 2);
+    uint16_t words[10] = {0};
+    // Of a BigTIFF's count only the low word is needed.
+    if (pread(TIFFFileno(tiff), words, 2, at - (is_big && !TIFFIsBigEndian(tiff) ? 8 : 2)) != 2)
+        return false;
+    if (TIFFIsByteSwapped(tiff))
+        TIFFSwabShort(words);
+    for (int left = *words;
+         left > 0 && pread(TIFFFileno(tiff), words, (size_t)entry_bytes, at) == entry_bytes;
+         left--, at += entry_bytes) {
+        if (TIFFIsByteSwapped(tiff))
+            TIFFSwabArrayOfShort(words, COUNT(words));
+        if (*words == tag) {
+            *value = words[is_big ? 6 : 4];
+            return true;
+        }
+    }
+    return false;
+}

@@ -82,13 +82,16 @@ static void describe_colours(reading *file, volume *image) {
         file->alpha = *kinds;
     const bool is_rgb =
         file->photometric == PHOTOMETRIC_RGB || file->photometric == PHOTOMETRIC_YCBCR;
-    if (file->page.samples == (is_rgb ? 3 : 1) + (file->alpha != 0) &&
+    // OpenCV does not say that its fourth sample is alpha.
+    const bool has_alpha = file->alpha || (is_rgb && file->page.samples == 4);
+    if (file->page.samples == (is_rgb ? 3 : 1) + has_alpha &&
         image->layout.channels == file->page.samples &&
         (is_rgb || file->photometric <= PHOTOMETRIC_MINISBLACK))
         image->channel_kind = CHANNELS_COLOUR;
     if (file->photometric == PHOTOMETRIC_MINISWHITE)
         note_unread(image, "that 0 is shown as white");
-    if (file->photometric == PHOTOMETRIC_PALETTE)
+    image->has_palette = file->photometric == PHOTOMETRIC_PALETTE;
+    if (image->has_palette)
         note_unread(image, "a palette");
     if (!is_rgb && file->photometric > PHOTOMETRIC_PALETTE)
         note_unread(image, "that the channels are CMYK, Lab or the like");
@@ -120,7 +123,21 @@ static bool describe(reading *file, const volume_part *part, volume *image) {
     return tiff_read_notes(file->tiff, !file->stack.is_described, image);
 }
 
-// A stack past 4 GB is saved by ImageJ as one page, whose pixels go on.
+// A stack past 4 GB is saved by ImageJ as one page, whose pixels go on. If a directory follows them
+// instead, the description is stale.
+static bool is_long_page(const reading *file) {
+    TIFF *tiff = file->tiff;
+    uint16_t compression = 0;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    const bool ends_in_pixels = TIFFLastDirectory(tiff) &&
+                                !tiff_find_raw_tag(tiff, TIFFTAG_SUBIFD, &(uint16_t){0}) &&
+                                TIFFCurrentDirOffset(tiff) < TIFFGetStrileOffset(tiff, 0);
+    return ends_in_pixels && compression == COMPRESSION_NONE && !TIFFIsTiled(tiff) &&
+           !tiff_page_is_packed(&file->page) &&
+           TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)) / 2 >=
+               TIFFVStripSize64(tiff, file->page.height);
+}
+
 static bool read_long_page(const reading *file, volume_part *part, volume *image) {
     stream pixels;
     return stream_open(file->path, &pixels) &&
@@ -174,12 +191,7 @@ static bool read_image(reading *file, volume_part *part, volume *image) {
     if (!describe(file, part, image))
         return false;
     const double planes = planes_of(&file->stack);
-    uint16_t compression = 0;
-    TIFFGetFieldDefaulted(file->tiff, TIFFTAG_COMPRESSION, &compression);
-    if (file->stack.pages == 1 && planes > 1 && compression == COMPRESSION_NONE &&
-        !TIFFIsTiled(file->tiff) && !tiff_page_is_packed(&file->page) &&
-        TIFFGetSizeProc(file->tiff)(TIFFClientdata(file->tiff)) / 2 >=
-            TIFFVStripSize64(file->tiff, file->page.height))
+    if (file->stack.pages == 1 && planes > 1 && is_long_page(file))
         return read_long_page(file, part, image);
     if (planes != (double)file->stack.pages && !file->stack.page_of)
         return FAIL("%s describes %.0f pages, and has %lld; if it is not cut short, name its axes "

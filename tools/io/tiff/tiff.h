@@ -15,6 +15,8 @@ bool tiff_report(const char *path);
 // Whether a decoder has made up pixels that it could not read.
 bool tiff_has_guessed(void);
 void tiff_forget_errors(void);
+// For a tag of this page that libtiff does not know, or rejects. `value` is right for one SHORT.
+bool tiff_find_raw_tag(TIFF *tiff, uint16_t tag, uint16_t *value);
 
 // page.c
 

@@ -7,6 +7,7 @@
 #include "io/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,11 @@ static bool is_plain_picture(const volume *image) {
     return layout->axes < 3 && image->times == 1 && samples_of(image) == layout->channels &&
            !*image->place.unit && layout->spacing[0] == 1 && layout->spacing[1] == 1 &&
            to_world->m[0][3] == 0 && to_world->m[1][3] == 0;
+}
+
+// A resolution is a ratio of two 32-bit numbers.
+static bool fits_resolution(const double spacing[2]) {
+    return fmax(spacing[0], spacing[1]) < 4e9 && fmin(spacing[0], spacing[1]) > 1 / 4e9;
 }
 
 static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) {
@@ -48,6 +54,8 @@ static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) 
         TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (image->place.tiff_orientation)
         TIFFSetField(tiff, TIFFTAG_ORIENTATION, image->place.tiff_orientation);
+    if (!fits_resolution(layout->spacing)) // OME's description has it
+        return;
     const double dots = is_plain_picture(image) ? image->notes.dots_per_inch : 0;
     TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, dots > 0 ? RESUNIT_INCH : RESUNIT_NONE);
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, dots > 0 ? dots : 1 / layout->spacing[0]);
@@ -89,6 +97,11 @@ static bool write_file(const volume *image, const char *description, stream *fil
     if (!tiff)
         return false;
     bool is_written = tiff_write_notes(tiff, file->path, &image->notes);
+    const char *caption = "";
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &caption);
+    if (*description && caption[strspn(caption, " ")])
+        report("%s: the caption is dropped, since the axes and the spacing take its place",
+               file->path);
     if (*description)
         TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description);
     is_written = is_written && write_pages(tiff, file->path, image);
@@ -101,6 +114,9 @@ static bool write_file(const volume *image, const char *description, stream *fil
 bool tiff_write(const volume *image, stream *file, stream *data) {
     (void)data;
     const imcl_layout *layout = &image->layout;
+    if (!fits_resolution(layout->spacing))
+        return FAIL("%s: a TIFF's resolution cannot hold pixels of %g by %g; use .ome.tif",
+                    file->path, layout->spacing[0], layout->spacing[1]);
     const int channels = layout->channels / samples_of(image);
     char text[DESCRIPTION_BYTES] = "";
     ADD(text, "ImageJ=1.11a\nimages=%" PRId64 "\n", channels * layout->size[2] * image->times);
