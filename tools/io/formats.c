@@ -12,11 +12,11 @@
 
 static const file_format nifti = {"NIfTI", nii_read, nii_write,
                                   .holds = IN_SPACE | HOLDS_NIFTI_HEADER};
-static const file_format nrrd = {"NRRD", nrrd_read, nrrd_write, .holds = IN_SPACE};
+static const file_format nrrd = {"NRRD", nrrd_read, nrrd_write, .holds = IN_SPACE | HOLDS_ANY_UNIT};
 static const file_format npy = {"NumPy",        npy_read,        npy_write,          0,
                                 npy_read_photo, npy_write_photo, .deepest = IMCL_F32};
 static const file_format tiff = {
-    "TIFF",          tiff_read,        tiff_write,         IN_TIFF | HOLDS_ORIGIN,
+    "TIFF",          tiff_read,        tiff_write,         IN_TIFF | HOLDS_ORIGIN | HOLDS_ANY_UNIT,
     tiff_read_photo, tiff_write_photo, .deepest = IMCL_F32};
 static const file_format ome = {"OME-TIFF", tiff_read, ome_tiff_write, IN_TIFF,
                                 .read_photo = tiff_read_photo};

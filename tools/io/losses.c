@@ -1,6 +1,7 @@
 #include "io/losses.h"
 #include "common/report.h"
 #include "io/nii_header.h"
+#include "io/units.h"
 
 #include <string.h>
 
@@ -32,6 +33,8 @@ void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES
         const char *name;
     } facts[] = {
         {has_spacing, HOLDS_SPACING, "the spacing"},
+        {*own->unit && unit_in_metres(own->unit) == 0, HOLDS_ANY_UNIT, "the unit"},
+        {image->times > 1 && image->time_step > 0, HOLDS_SPACING, "the time step"},
         {has_origin, in_space, "the origin"},
         {place_is_turned(own), HOLDS_DIRECTIONS, "the orientation"},
         {own->tiff_orientation != 0, HOLDS_TIFF_ORIENTATION, "that it is shown turned or mirrored"},

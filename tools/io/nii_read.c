@@ -4,6 +4,7 @@
 #include "io/units.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 typedef struct parsed_header {
     stored_header native;
@@ -43,7 +44,7 @@ static bool read_header(stream *file, parsed_header *parsed, volume *image) {
             FAIL("%s: this is not a NIfTI file, or its header is damaged", file->path));
 }
 
-// Where the sform is the only transform, it and pixdim both claim to give the voxel size.
+// The sform and pixdim both claim to give the voxel size.
 static void doubt_spacing(const parsed_header *parsed, volume *image) {
     const nifti_image *header = image->nifti_header;
     for (int axis = 0; axis < 3; axis++) {
@@ -55,7 +56,7 @@ static void doubt_spacing(const parsed_header *parsed, volume *image) {
         if (!(stored > 0 && isfinite(stored)))
             snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
                      "the voxel size along %c is %g", "xyz"[axis], stored);
-        else if (header->sform_code && !header->qform_code && fabs(step / stored - 1) > 0.01)
+        else if (header->sform_code && fabs(step / stored - 1) > 0.01)
             snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
                      "the voxel size along %c is %g in pixdim but %g in the sform", "xyz"[axis],
                      stored, step);
@@ -120,20 +121,41 @@ static bool read_voxels(stream *file, int64_t gap, volume_part *part, volume *im
                        header->byteorder != nifti_short_order(), part, image);
 }
 
-static bool read_paired_voxels(const char *header_path, volume_part *part, volume *image) {
+// The other file of a pair. Either may be gzipped alone.
+static bool find_partner(const char *path, const char *plain, const char *gzipped,
+                         char partner[PATH_MAX]) {
+    const bool is_gzipped = ending_of(path)->is_gzipped;
+    char unlike[PATH_MAX];
+    if (!path_beside(path, is_gzipped ? gzipped : plain, partner) ||
+        !path_beside(path, is_gzipped ? plain : gzipped, unlike))
+        return false;
+    if (access(partner, F_OK) != 0 && access(unlike, F_OK) == 0)
+        memcpy(partner, unlike, PATH_MAX);
+    return outputs_spare(partner);
+}
+
+static bool names_voxels(const char *path) {
+    return !ending_of(path)->serves;
+}
+
+static bool read_paired_voxels(const char *path, volume_part *part, volume *image) {
     const nifti_image *header = image->nifti_header;
-    const file_ending *ending = ending_of(header_path);
-    char path[PATH_MAX];
+    char partner[PATH_MAX];
     stream file;
-    if (!ending->data_ending)
-        return FAIL("%s: this is a header alone, whose name must end in .hdr", header_path);
-    return path_beside(header_path, ending->data_ending, path) && outputs_spare(path) &&
-           stream_open(path, &file) &&
-           stream_close(&file, (!ending->is_gzipped || stream_start_inflating(&file)) &&
+    if (!names_voxels(path)) {
+        if (!ending_of(path)->data_ending)
+            return FAIL("%s: this is a header alone, whose name must end in .hdr", path);
+        if (!find_partner(path, ".img", ".img.gz", partner))
+            return false;
+        path = partner;
+    }
+    return stream_open(path, &file) &&
+           stream_close(&file, (!ending_of(path)->is_gzipped || stream_start_inflating(&file)) &&
                                    read_voxels(&file, header->iname_offset, part, image));
 }
 
-static bool read_image(stream *file, volume_part *part, volume *image) {
+// `path` is the user's, and `file` has the header.
+static bool read_image(const char *path, stream *file, volume_part *part, volume *image) {
     parsed_header parsed;
     if (!read_header(file, &parsed, image))
         return false;
@@ -143,7 +165,7 @@ static bool read_image(stream *file, volume_part *part, volume *image) {
         return false;
     describe_rest(&parsed, image);
     if (header->nifti_type != NIFTI_FTYPE_NIFTI1_1 && header->nifti_type != NIFTI_FTYPE_NIFTI2_1)
-        return read_paired_voxels(file->path, part, image);
+        return read_paired_voxels(path, part, image);
     // Whatever the offset says, the voxels start after the bytes that announce extensions.
     char extender[EXTENDER_BYTES];
     if (!stream_read(file, extender, sizeof extender))
@@ -155,14 +177,9 @@ static bool read_image(stream *file, volume_part *part, volume *image) {
 }
 
 bool nii_read(const char *path, volume_part *part, volume *image) {
-    const file_ending *ending = ending_of(path);
-    char header_path[PATH_MAX];
-    if (!ending->serves) { // it names the voxels of a pair
-        if (!path_beside(path, ending->is_gzipped ? ".hdr.gz" : ".hdr", header_path) ||
-            !outputs_spare(header_path))
-            return false;
-        path = header_path;
-    }
+    char partner[PATH_MAX];
     stream file;
-    return stream_open(path, &file) && stream_close(&file, read_image(&file, part, image));
+    return (!names_voxels(path) || find_partner(path, ".hdr", ".hdr.gz", partner)) &&
+           stream_open(names_voxels(path) ? partner : path, &file) &&
+           stream_close(&file, read_image(path, &file, part, image));
 }

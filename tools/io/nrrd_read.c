@@ -40,12 +40,19 @@ static bool has_directions(const Nrrd *header) {
     return false;
 }
 
+// Each coordinate of the space has a unit of its own.
+static double into_place(const Nrrd *header, int row, const place *own) {
+    const char *unit = header->spaceUnits[row];
+    return nrrd_sign(header->space, row) * unit_ratio(unit ? unit : "", own->unit);
+}
+
 static void describe_spatial_axis(const Nrrd *header, const NrrdAxisInfo *axis, int own,
                                   volume *image) {
     affine *to_world = &image->place.to_world;
     if (image->place.dimensions) {
         for (int row = 0; row < image->place.dimensions; row++)
-            to_world->m[row][own] = nrrd_sign(header->space, row) * axis->spaceDirection[row];
+            to_world->m[row][own] =
+                into_place(header, row, &image->place) * axis->spaceDirection[row];
         image->layout.spacing[own] = affine_step(to_world, own);
         return;
     }
@@ -125,13 +132,13 @@ static bool describe(const char *path, const Nrrd *header, char order[VOLUME_AXE
     if (has_directions(header))
         own->dimensions = header->spaceDim < 3 ? (int)header->spaceDim : 3;
     own->nrrd_space = header->spaceDim == 3 ? header->space : nrrdSpaceUnknown;
+    if (header->spaceDim && header->spaceUnits[0])
+        place_set_unit(own, header->spaceUnits[0]);
     if (!describe_axes(path, header, order, image))
         return false;
     for (int row = 0; row < 3 && row < (int)header->spaceDim; row++)
         if (isfinite(header->spaceOrigin[row]))
-            own->to_world.m[row][3] = nrrd_sign(header->space, row) * header->spaceOrigin[row];
-    if (header->spaceDim && header->spaceUnits[0])
-        place_set_unit(own, header->spaceUnits[0]);
+            own->to_world.m[row][3] = into_place(header, row, own) * header->spaceOrigin[row];
     if (own->dimensions)
         affine_complete(&own->to_world, image->layout.axes);
     settle_spacing(image);
@@ -156,14 +163,13 @@ static bool data_path(const NrrdIoState *state, unsigned index, char path[PATH_M
     return true;
 }
 
-// Spares the files that the header names, and adds up their sizes.
-static bool visit_data_files(const NrrdIoState *state, double *bytes) {
+// Spares the files that the header names, and adds up their sizes. `path` is left at the last.
+static bool visit_data_files(const NrrdIoState *state, char path[PATH_MAX], double *bytes) {
     const unsigned count =
         state->dataFNFormat
             ? (unsigned)((state->dataFNMax - state->dataFNMin) / state->dataFNStep + 1)
             : state->dataFNArr->len;
     for (unsigned i = 0; i < count; i++) {
-        char path[PATH_MAX];
         struct stat facts;
         if (!data_path(state, i, path) || !outputs_spare(path))
             return false;
@@ -211,18 +217,17 @@ static bool load_several(const char *path, double stored_bytes, Nrrd *header,
 
 static bool read_image(const char *path, Nrrd *header, NrrdIoState *state, volume_part *part,
                        volume *image) {
-    char order[VOLUME_AXES + 1] = "";
+    char order[VOLUME_AXES + 1] = "", detached[PATH_MAX] = "";
     double stored_bytes = 0;
-    if (!describe(path, header, order, image) || !visit_data_files(state, &stored_bytes))
+    if (!describe(path, header, order, image) ||
+        !visit_data_files(state, detached, &stored_bytes) || !check_part(path, part, image))
         return false;
-    stream file = {.path = path, .file = state->dataFile};
+    stream file = {.path = *detached ? detached : path, .file = state->dataFile};
     if (file.file && (state->encoding == nrrdEncodingRaw ||
                       (state->encoding == nrrdEncodingGzip && state->byteSkip >= 0))) {
         state->dataFile = NULL;
         return stream_close(&file, read_streamed(&file, state, order, part, image));
     }
-    if (!check_part(path, part, image))
-        return false;
     volume_set_order(image, order);
     return part->is_header_enough ||
            (file.file ? decode(&file, header, state, image)

@@ -19,7 +19,7 @@ typedef enum output_kind {
 
 // What a format keeps of a volume, beside its values.
 typedef enum format_holds {
-    HOLDS_SPACING = 1,
+    HOLDS_SPACING = 1, // and the time step
     HOLDS_ORIGIN = 2,
     HOLDS_DIRECTIONS = 4,
     HOLDS_NIFTI_HEADER = 8, // and so a slope and an intercept
@@ -27,6 +27,7 @@ typedef enum format_holds {
     HOLDS_NOTES = 32, // EXIF, XMP, a profile and dots per inch
     HOLDS_IPTC = 64,
     HOLDS_COLOUR_CHUNKS = 128,
+    HOLDS_ANY_UNIT = 256,
 } format_holds;
 
 // For a file that has been read or begun.

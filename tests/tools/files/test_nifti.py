@@ -138,7 +138,7 @@ def test_a_doubted_spacing_is_not_passed_on_as_known():
 def test_an_intent_survives_or_its_loss_is_told():
     image = nib.Nifti1Image(noise((6, 7, 8, 1, 3), "f4"), np.eye(4))
     image.header.set_intent("displacement vector", name="warp")
-    image.set_qform(np.diag([2, 2, 2, 1]), 1)
+    image.set_qform(np.diag([-1, -1, 1, 1]), 1)
     image.to_filename("in.nii")
     assert convert("in.nii", "out.nii", "--type", "f64") == ""
     assert nib.load("out.nii").header.get_intent() == ("displacement vector", (), "warp")
@@ -154,3 +154,20 @@ def test_a_time_step_without_a_unit_survives():
     convert("in.nii", "middle.nrrd")
     convert("middle.nrrd", "out.nii")
     assert nib.load("out.nii").header.get_zooms()[3] == 2.5
+
+
+def test_a_qform_does_not_settle_a_spacing_that_the_sform_contradicts():
+    image = nib.Nifti1Image(noise((2, 3, 4)), np.eye(4))
+    image.set_qform(np.diag([2, 2, 2, 1]), 1)
+    image.to_filename("in.nii")
+    refused("convert", "in.nii", "-o", "out.nrrd", saying="2 in pixdim but 1 in the sform")
+
+
+@pytest.mark.parametrize("zipped", ["in.hdr", "in.img"])
+def test_one_file_of_a_pair_may_be_gzipped(zipped):
+    data = noise((2, 3, 4))
+    nib.Nifti1Pair(data, np.eye(4)).to_filename("in.hdr")
+    Path(f"{zipped}.gz").write_bytes(gzip.compress(Path(zipped).read_bytes()))
+    Path(zipped).unlink()
+    for name in Path().glob("in.*"):
+        assert_same(values(name), data.T)

@@ -155,3 +155,26 @@ def test_refusals():
     )
     Path("in.nrrd").write_text("1 2 3\n4 5 6\n")
     refused("info", "in.nrrd", saying="not a NRRD")
+
+
+def test_each_coordinate_has_its_own_unit():
+    fields = "space: RAS\nspace directions: (4,0,0) (0,4,0) (0,0,2)\nspace origin: (1,1,3)\n"
+    facts = info(write(f'{CUBE}{RAW}{fields}space units: "nm" "nm" "um"\n', DATA.tobytes()))
+    assert (facts["spacing"], facts["unit"]) == ("4 4 2000", "nm")
+    assert facts["to superior"] == "0 0 2000 3000"
+
+
+def test_a_short_data_file_is_named():
+    Path("d.raw").write_bytes(b"short")
+    write(CUBE + RAW + "data file: d.raw\n", name="d.nhdr")
+    refused("info", "d.nhdr", saying="d.raw: the file is cut short")
+
+
+def test_units_in_the_plural_and_the_loss_of_a_unit_or_a_time_step():
+    fields = f"{CUBE}{RAW}kinds: space space time\nspacings: 1 1 2\n"
+    facts = info(write(fields + 'units: "micrometers" "um" "minutes"\n', DATA.tobytes()))
+    assert (facts["unit"], facts["time step"]) == ("um", "120 s")
+    assert convert("in.nrrd", "out.npy").endswith("leaves out: the time step\n")
+    write(fields + 'units: "ms" "ms" "s"\n', DATA.tobytes())
+    for name in "out.nii", "out.ome.tif":
+        assert convert("in.nrrd", name).endswith("leaves out: the unit\n")
