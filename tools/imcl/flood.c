@@ -99,7 +99,7 @@ static int run(int argc, char **argv, request *asked) {
     output *file = NULL, *preview = NULL;
     imcl_image *mask = NULL;
     const bool is_done =
-        job_begin_output(asked->output, OUTPUT_VOLUME, &file) &&
+        job_begin_output(asked->output, OUTPUT_LABELS, &file) &&
         job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) && load(asked) &&
         job_start(job) &&
         (!asked->mask.pixels || job_image(job, &asked->mask.layout, asked->mask.pixels, &mask)) &&

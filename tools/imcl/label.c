@@ -131,7 +131,7 @@ static bool label(request *asked) {
 static bool run(request *asked) {
     output *labels = NULL, *preview = NULL, *stats = NULL, *outlines = NULL,
            *contours[CONTOUR_KINDS] = {NULL};
-    if (!job_begin_output(asked->output, OUTPUT_VOLUME, &labels) ||
+    if (!job_begin_output(asked->output, OUTPUT_LABELS, &labels) ||
         !job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) ||
         !job_begin_output(asked->stats, OUTPUT_TABLE, &stats) ||
         !job_begin_output(asked->outlines_path, OUTPUT_OUTLINES, &outlines) ||

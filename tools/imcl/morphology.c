@@ -80,7 +80,7 @@ static int run(int argc, char **argv, request *asked) {
     if (!parse(argc, argv, asked))
         return EXIT_USAGE;
     output *file = NULL, *preview = NULL;
-    const bool is_done = job_begin_output(asked->output, OUTPUT_VOLUME, &file) &&
+    const bool is_done = job_begin_output(asked->output, OUTPUT_LABELS, &file) &&
                          job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) &&
                          load(asked) && job_start(&asked->job) && change(asked) &&
                          job_report(&asked->job) && output_write(file, &asked->result) &&

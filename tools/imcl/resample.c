@@ -98,7 +98,8 @@ static bool run(request *asked) {
     verb_job *job = &asked->job;
     output *file = NULL, *preview = NULL;
     imcl_image *result = NULL;
-    return job_begin_output(asked->output, OUTPUT_VOLUME, &file) &&
+    const bool is_copied = asked->params.interpolation == IMCL_NEAREST;
+    return job_begin_output(asked->output, is_copied ? OUTPUT_LABELS : OUTPUT_VOLUME, &file) &&
            job_begin_output(asked->preview, OUTPUT_PREVIEW, &preview) && load(asked) &&
            job_start(job) && job_image(job, &asked->result.layout, asked->result.pixels, &result) &&
            succeeded(imcl_resample(job->source, &asked->transform, result, &asked->params)) &&

@@ -19,7 +19,7 @@ static const char usage[] =
 
 enum { LABELS, PREVIEW, OUTLINES, OWN_OUTPUTS };
 static const char *const output_options[] = {"output", "preview", "outlines"};
-static const output_kind output_kinds[] = {OUTPUT_VOLUME, OUTPUT_PREVIEW, OUTPUT_OUTLINES};
+static const output_kind output_kinds[] = {OUTPUT_LABELS, OUTPUT_PREVIEW, OUTPUT_OUTLINES};
 
 typedef struct request {
     verb_job job;

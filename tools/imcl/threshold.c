@@ -89,7 +89,7 @@ int run_threshold(int argc, char **argv) {
     if (!parse(argc, argv, &asked))
         return EXIT_USAGE;
     output *file = NULL, *preview = NULL;
-    const bool is_done = job_begin_output(asked.output, OUTPUT_VOLUME, &file) &&
+    const bool is_done = job_begin_output(asked.output, OUTPUT_LABELS, &file) &&
                          job_begin_output(asked.preview, OUTPUT_PREVIEW, &preview) &&
                          load(&asked) && job_start(&asked.job) && cut(&asked) &&
                          output_write(file, &asked.mask) && output_write(preview, &asked.mask) &&

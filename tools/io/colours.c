@@ -18,15 +18,24 @@ static bool channel_equals(const volume *image, int channel, const void *value) 
 }
 
 bool volume_is_opaque(const volume *image) {
-    const float one = 1;
-    const int64_t all_bits = -1;
-    return image->layout.channels % 2 ||
-           channel_equals(image, image->layout.channels - 1,
-                          image->layout.type == IMCL_F32 ? (const void *)&one : &all_bits);
+    const void *full = &(const int64_t){-1};
+    const float f32_one = 1;
+    const double f64_one = 1;
+    if (imcl_type_is_float(image->layout.type))
+        full = image->layout.type == IMCL_F32 ? (const void *)&f32_one : &f64_one;
+    return image->layout.channels % 2 || channel_equals(image, image->layout.channels - 1, full);
 }
 
 bool volume_is_grey(const volume *image) {
     return (image->layout.channels < 3 ||
             (channel_equals(image, 1, NULL) && channel_equals(image, 2, NULL))) &&
            volume_is_opaque(image);
+}
+
+bool volume_fits_its_profile(const volume *image) {
+    enum { SPACE_AT = 16, SPACE_BYTES = 4 };
+    const blob profile = image->notes.profile;
+    const bool is_rgb = image->channel_kind == CHANNELS_COLOUR && image->layout.channels >= 3;
+    return profile.size < SPACE_AT + SPACE_BYTES ||
+           !memcmp(profile.bytes + SPACE_AT, is_rgb ? "RGB " : "GRAY", SPACE_BYTES);
 }

@@ -1,10 +1,11 @@
-// Turns a photo upright, and its EXIF with it. libexif reads the tags. They are changed where they
+// libexif reads the tags. They are changed where they
 // lie, because saving them anew moves the makers' notes, whose offsets then break.
 #include "io/exif.h"
 #include "common/allocate.h"
 #include "common/report.h"
 
 #include <libexif/exif-data.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,13 @@ static const ExifEntry *find_number(const ExifData *tags, ExifIfd directory, Exi
     const bool is_number =
         entry && (entry->format == EXIF_FORMAT_SHORT || entry->format == EXIF_FORMAT_LONG);
     return is_number && entry->components == 1 ? entry : NULL;
+}
+
+static unsigned number_or(const ExifEntry *entry, ExifByteOrder order, unsigned otherwise) {
+    if (!entry)
+        return otherwise;
+    return entry->format == EXIF_FORMAT_SHORT ? exif_get_short(entry->data, order)
+                                              : exif_get_long(entry->data, order);
 }
 
 static void overwrite(blob exif, ExifByteOrder order, const ExifEntry *entry, int64_t value) {
@@ -68,16 +76,32 @@ static void unlink_thumbnail(blob exif, ExifByteOrder order) {
         exif_set_long(exif.bytes + link, order, 0);
 }
 
-static void apply(ExifData *tags, photo *picture) {
+static double dots_per_inch(const ExifData *tags, ExifByteOrder order) {
+    enum { INCH = 2, CENTIMETRE = 3 };
+    double dots[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const ExifEntry *entry = exif_content_get_entry(
+            tags->ifd[EXIF_IFD_0], axis ? EXIF_TAG_Y_RESOLUTION : EXIF_TAG_X_RESOLUTION);
+        if (!entry || entry->format != EXIF_FORMAT_RATIONAL || entry->components != 1)
+            return 0;
+        const ExifRational ratio = exif_get_rational(entry->data, order);
+        dots[axis] = ratio.denominator ? (double)ratio.numerator / ratio.denominator : 0;
+    }
+    const unsigned unit =
+        number_or(find_number(tags, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT), order, INCH);
+    if (dots[0] != dots[1] || (unit != INCH && unit != CENTIMETRE))
+        return 0;
+    return round(dots[0] * (unit == INCH ? 1 : 2.54));
+}
+
+static void apply_tags(ExifData *tags, photo *picture) {
     const blob exif = picture->stored.notes.exif;
     const ExifByteOrder order = exif_data_get_byte_order(tags);
     const ExifEntry *entry = find_number(tags, EXIF_IFD_0, EXIF_TAG_ORIENTATION);
     unlink_thumbnail(exif, order);
-    if (!entry)
-        return;
-    const unsigned orientation = entry->format == EXIF_FORMAT_SHORT
-                                     ? exif_get_short(entry->data, order)
-                                     : exif_get_long(entry->data, order);
+    if (picture->stored.notes.dots_per_inch == 0)
+        picture->stored.notes.dots_per_inch = dots_per_inch(tags, order);
+    const unsigned orientation = number_or(entry, order, 1);
     if (orientation < 2 || orientation > 8)
         return;
     photo_turn(picture, orientation);
@@ -91,7 +115,7 @@ static void apply(ExifData *tags, photo *picture) {
     }
 }
 
-bool exif_turn_upright(photo *picture) {
+bool exif_apply(photo *picture) {
     blob *exif = &picture->stored.notes.exif;
     if (exif->size < EXIF_HEADER_BYTES ||
         (memcmp(exif->bytes, "II*\0", 4) != 0 && memcmp(exif->bytes, "MM\0*", 4) != 0)) {
@@ -101,7 +125,7 @@ bool exif_turn_upright(photo *picture) {
     ExifData *tags = parse(*exif);
     if (!tags)
         return FAIL("out of memory");
-    apply(tags, picture);
+    apply_tags(tags, picture);
     exif_data_unref(tags);
     return true;
 }

@@ -12,6 +12,7 @@ static const unsigned char exif_mark[] = {'E', 'x', 'i', 'f', 0, 0};
 // Gives the offset of its entries, and counts those that lie within the EXIF.
 size_t exif_first_directory(blob exif, size_t *entries);
 
-bool exif_turn_upright(photo *picture);
+// Turns a photo upright, and its EXIF with it. Takes its dots per inch, if the file has no others.
+bool exif_apply(photo *picture);
 
 #endif

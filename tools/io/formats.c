@@ -25,7 +25,7 @@ static const file_format png = {
     write_png, IMCL_U16,     read_png};
 static const file_format jpeg = {
     "JPEG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_IPTC, picture_read_photo,
-    write_jpeg, IMCL_U8,      read_jpeg};
+    write_jpeg, IMCL_U8,      read_jpeg,     .is_lossy = true};
 static const file_format csv = {.name = "CSV"}, video = {.name = "raw video"},
                          geojson = {.name = "GeoJSON"};
 

@@ -25,6 +25,7 @@ typedef struct file_format {
     photo_write_fn *write_photo;
     imcl_type deepest;                            // of a photo
     bool (*decode)(stream *file, photo *picture); // for picture_read and picture_read_photo
+    bool is_lossy;
 } file_format;
 
 typedef struct file_ending {

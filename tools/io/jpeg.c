@@ -230,8 +230,6 @@ static bool encode(j_compress_ptr jpeg, codec *own, const photo *picture, JSAMPR
 }
 
 bool write_jpeg(const photo *picture, stream *file) {
-    if (sizeof exif_mark + picture->stored.notes.exif.size > MAX_MARKER_BYTES)
-        return FAIL("%s: the EXIF is too long for JPEG; use .png", file->path);
     codec own;
     struct jpeg_compress_struct jpeg = {.err = open_codec(&own, file)};
     JSAMPROW opaque = allocate((size_t)picture->layout.size[0] * 3);

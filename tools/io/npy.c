@@ -120,9 +120,14 @@ static bool name_axes(const char *path, const array *parsed, const volume_part *
     const bool has_time =
         asks_time || (part->time != EVERY_INDEX && parsed->axes - has_channels > 3);
     const int spatial = parsed->axes - has_channels - has_time;
-    if (spatial < 1 || spatial > 3 || (has_channels && parsed->shape[parsed->axes - 1] > 4))
-        return FAIL("%s: the array has %d axes; say what they are with --axes, such as --axes %s",
-                    path, parsed->axes, &"tczyx"[VOLUME_AXES - parsed->axes]);
+    const bool is_counted = spatial >= 1 && spatial <= 3;
+    if (!is_counted || (has_channels && parsed->shape[parsed->axes - 1] > 4))
+        return FAIL("%s: the array has %d axes; say what they are with --axes, such as --axes %s%s",
+                    path, parsed->axes,
+                    !is_counted ? ""
+                    : has_time  ? "tc"
+                                : "c",
+                    &"tczyx"[VOLUME_AXES - (is_counted ? spatial : parsed->axes)]);
     const int64_t *shape = parsed->shape;
     if (spatial == 3 && parsed->axes == 3 && shape[2] >= 3 && shape[2] <= 4 && shape[0] >= 32 &&
         shape[1] >= 32)

@@ -68,7 +68,14 @@ static bool check_ending(const char *path, output_kind kind) {
                                           [OUTPUT_PHOTO] = PHOTO_ENDINGS,
                                           [OUTPUT_VIDEO] = ".rgb or .raw, or be -",
                                           [OUTPUT_OUTLINES] = ".geojson or .json"};
-    return (ending_of(path) && ending_of(path)->serves & kind) ||
+    const file_ending *ending = ending_of(path);
+    if (kind == OUTPUT_LABELS) {
+        if (ending && ending->format->is_lossy)
+            return FAIL("%s: %s would change the values of labels or a mask; use .png or .tif",
+                        path, ending->format->name);
+        kind = OUTPUT_VOLUME;
+    }
+    return (ending && ending->serves & kind) ||
            FAIL("%s: this output's name must end in %s", path, endings[kind]);
 }
 

@@ -15,6 +15,7 @@ typedef enum output_kind {
     OUTPUT_PHOTO = 8,
     OUTPUT_VIDEO = 16,
     OUTPUT_OUTLINES = 32,
+    OUTPUT_LABELS = 64, // or a mask: a volume whose values must stay exact
 } output_kind;
 
 // What a format keeps of a volume, beside its values.

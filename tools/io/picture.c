@@ -12,13 +12,12 @@ static bool decode(const char *path, volume_part *part, photo *picture) {
 }
 
 bool picture_read_photo(const char *path, volume_part *part, photo *picture) {
-    return decode(path, part, picture) && photo_settle(path, part, picture) &&
-           exif_turn_upright(picture);
+    return decode(path, part, picture) && photo_settle(path, part, picture) && exif_apply(picture);
 }
 
 bool picture_read(const char *path, volume_part *part, volume *image) {
     photo picture = {.keeps_indices = part->channel == EVERY_INDEX};
-    bool is_read = decode(path, part, &picture) && exif_turn_upright(&picture);
+    bool is_read = decode(path, part, &picture) && exif_apply(&picture);
     *image = picture.stored;
     if (is_read &&
         (picture.origin != image->pixels || picture.layout.size[0] != image->layout.size[0] ||
@@ -35,11 +34,15 @@ bool picture_write(const volume *image, stream *file, stream *data) {
     (void)data;
     const file_format *own = ending_of(file->path)->format;
     const imcl_layout *layout = &image->layout;
-    if (layout->size[2] > 1 || image->times > 1 || layout->channels > 4 ||
-        (layout->channels > 1 && image->channel_kind != CHANNELS_COLOUR))
-        return FAIL("%s: %s holds one grey or colour picture, and no stack; use .tif, or --preview "
-                    "to see a slice",
+    if (layout->size[2] > 1 || image->times > 1)
+        return FAIL("%s: %s holds one picture, and no stack; use .tif, or --preview to see a slice",
                     file->path, own->name);
+    // Three are taken as RGB, which SimpleITK saves as a vector. No channel is taken for alpha.
+    if (layout->channels > 4 ||
+        (layout->channels % 2 == 0 && image->channel_kind != CHANNELS_COLOUR))
+        return FAIL("%s: %s holds grey or colour, and these %d channels are neither; use .tif, or "
+                    "--channel",
+                    file->path, own->name, layout->channels);
     const imcl_type type = imcl_type_size(layout->type) == 1 ? IMCL_U8 : own->deepest;
     volume narrowed = {0};
     photo picture = {0};

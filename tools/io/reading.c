@@ -3,6 +3,7 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/colours.h"
+#include "io/losses.h"
 #include "io/nii_header.h"
 
 #include <ctype.h>
@@ -107,7 +108,7 @@ bool read_pixels(stream *file, const char *order, bool is_swapped, volume_part *
     return stream_check_end(file);
 }
 
-bool finish_reading(const char *path, volume_part *part, volume *image) {
+static bool keep_only_part(const char *path, volume_part *part, volume *image) {
     volume view = *image, packed;
     const int64_t offset = narrow_to_part(&view, 'c', part) + narrow_to_part(&view, 't', part);
     if (part->is_header_enough) {
@@ -129,6 +130,16 @@ bool finish_reading(const char *path, volume_part *part, volume *image) {
     const bool is_packed = volume_pack(&view, order, &packed);
     volume_replace(image, &packed);
     return is_packed;
+}
+
+bool finish_reading(const char *path, volume_part *part, volume *image) {
+    if (!keep_only_part(path, part, image))
+        return false;
+    if (!volume_fits_its_profile(image)) {
+        image->notes.profile.size = 0;
+        note_unread(image, "a colour profile for other channels");
+    }
+    return true;
 }
 
 bool parse_axes(const char *path, const char *text, int count, char letters[VOLUME_AXES + 1]) {

@@ -86,3 +86,14 @@ def test_info_gives_the_range_and_goes_on_after_a_bad_file():
     done = run("imcl", "info", "--range", "gone.tif", "b.npy", code=1)
     assert "gone.tif: No such file" in done.stderr
     assert f"range: 3 {2**64 - 1}\n" in done.stdout
+
+
+def test_the_example_of_axes_has_the_channel_that_was_asked_for():
+    np.save("in.npy", noise((2, 5, 6)))
+    refused("info", "in.npy", "--channel", 1, saying="such as --axes cyx")
+
+
+def test_opaque_grey_in_f64_needs_no_channel():
+    np.save("in.npy", np.full((5, 6, 4), [0.5, 0.5, 0.5, 1]))
+    line = ["distance", "in.npy", "--axes", "yxc", "-o", "out.npy", "--spacing", "1,1,1"]
+    refused(*line, saying="--spacing has 3 values")  # which is checked after the reading

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from conftest import DATA, present, refused
 from helpers import assert_same, convert, noise, values
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,43 @@ def test_png_holds_whole_numbers_up_to_65535_in_one_picture():
     ):
         np.save("in.npy", array)
         refused("convert", "in.npy", "-o", "out.png", saying=saying)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["label", "threshold --otsu", "fill", "segment", "resample --spacing 2 --interpolation nearest"],
+)
+def test_labels_and_masks_are_not_written_as_jpeg(line):
+    refused(*line.split(), "in.npy", "-o", "out.jpg", saying="JPEG would change the values")
+
+
+def test_three_plain_channels_are_rgb_and_two_are_refused():
+    data = noise((5, 6, 3), "u1")
+    np.save("in.npy", np.moveaxis(data, 2, 0))
+    convert("in.npy", "out.png", "--axes", "cyx")
+    assert np.array_equal(Image.open("out.png"), data)
+    np.save("in.npy", data[..., :2])
+    refused("convert", "in.npy", "-o", "out.png", "--axes", "yxc", saying="2 channels are neither")
+
+
+@pytest.mark.parametrize(("dots", "unit"), [(300, 2), (118.11, 3)])
+def test_dots_per_inch_may_be_in_the_exif_alone(dots, unit):
+    exif = Image.Exif()
+    exif.update({0x011A: dots, 0x011B: dots, 0x0128: unit})
+    Image.new("L", (6, 5)).save("in.jpg", exif=exif)
+    convert("in.jpg", "out.tif")
+    assert Image.open("out.tif").info["dpi"] == (300, 300)
+
+
+def test_one_channel_has_no_rgb_profile():
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    Image.new("RGB", (6, 5)).save("in.jpg", icc_profile=profile)
+    assert "colour profile" in convert("in.jpg", "out.jpg", "--channel", 0)
+    assert "icc_profile" not in Image.open("out.jpg").info
+
+
+def test_an_exif_that_is_too_long_for_jpeg_is_dropped_with_a_note():
+    exif = Image.Exif()
+    exif[0x010E] = "a" * 70000
+    Image.new("L", (6, 5)).save("in.png", exif=exif)
+    assert "EXIF is too long for JPEG, so it is dropped" in convert("in.png", "out.jpg")

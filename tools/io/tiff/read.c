@@ -234,9 +234,9 @@ bool tiff_read_photo(const char *path, volume_part *part, photo *picture) {
         return FAIL("%s is a stack, and no picture", path);
     if (file.alpha == EXTRASAMPLE_ASSOCALPHA && !is_one_channel && !volume_is_opaque(stored))
         return FAIL("%s has colours that are multiplied by their alpha; save it as PNG", path);
+    *stored->unread = '\0'; // what a photo would lose has been refused
     if (!photo_settle(path, part, picture))
         return false;
     photo_turn(picture, file.orientation);
-    *stored->unread = '\0'; // what a photo would lose has been refused
     return true;
 }
