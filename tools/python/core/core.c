@@ -22,7 +22,8 @@ bool succeeded(imcl_status status) {
         return true;
     PyObject *message = PyUnicode_DecodeFSDefault(imcl_last_error());
     PyObject *errors = message ? PyImport_ImportModule("imcl._errors") : NULL;
-    const char *name = (size_t)status < COUNT(classes) ? classes[status] : "Error";
+    const char *name =
+        (size_t)status < COUNT(classes) && classes[status] ? classes[status] : "Error";
     PyObject *class = errors ? PyObject_GetAttrString(errors, name) : NULL;
     if (class)
         PyErr_SetObject(class, message);
