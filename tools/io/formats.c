@@ -20,9 +20,14 @@ static const file_format tiff = {
     tiff_read_photo, tiff_write_photo, .deepest = IMCL_F32};
 static const file_format ome = {"OME-TIFF", tiff_read, ome_tiff_write, IN_TIFF,
                                 .read_photo = tiff_read_photo};
-static const file_format png = {
-    "PNG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_COLOUR_CHUNKS, picture_read_photo,
-    write_png, IMCL_U16,     read_png};
+static const file_format png = {"PNG",
+                                picture_read,
+                                picture_write,
+                                HOLDS_NOTES | HOLDS_COLOUR_CHUNKS,
+                                picture_read_photo,
+                                write_png,
+                                IMCL_U16,
+                                .decode = read_png};
 static const file_format jpeg = {
     "JPEG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_IPTC, picture_read_photo,
     write_jpeg, IMCL_U8,      read_jpeg,     .is_lossy = true};

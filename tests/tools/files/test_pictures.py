@@ -59,7 +59,13 @@ def test_png_holds_whole_numbers_up_to_65535_in_one_picture():
 
 @pytest.mark.parametrize(
     "line",
-    ["label", "threshold --otsu", "fill", "segment", "resample --spacing 2 --interpolation nearest"],
+    [
+        "label",
+        "threshold --otsu",
+        "fill",
+        "segment",
+        "resample --spacing 2 --interpolation nearest",
+    ],
 )
 def test_labels_and_masks_are_not_written_as_jpeg(line):
     refused(*line.split(), "in.npy", "-o", "out.jpg", saying="JPEG would change the values")
