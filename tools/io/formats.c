@@ -12,20 +12,25 @@
 
 static const file_format nifti = {"NIfTI", nii_read, nii_write,
                                   .holds = IN_SPACE | HOLDS_NIFTI_HEADER};
-static const file_format nrrd = {"NRRD", nrrd_read, nrrd_write, .holds = IN_SPACE};
+static const file_format nrrd = {"NRRD", nrrd_read, nrrd_write, .holds = IN_SPACE | HOLDS_ANY_UNIT};
 static const file_format npy = {"NumPy",        npy_read,        npy_write,          0,
                                 npy_read_photo, npy_write_photo, .deepest = IMCL_F32};
 static const file_format tiff = {
-    "TIFF",          tiff_read,        tiff_write,         IN_TIFF | HOLDS_ORIGIN,
+    "TIFF",          tiff_read,        tiff_write,         IN_TIFF | HOLDS_ORIGIN | HOLDS_ANY_UNIT,
     tiff_read_photo, tiff_write_photo, .deepest = IMCL_F32};
 static const file_format ome = {"OME-TIFF", tiff_read, ome_tiff_write, IN_TIFF,
                                 .read_photo = tiff_read_photo};
-static const file_format png = {
-    "PNG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_COLOUR_CHUNKS, picture_read_photo,
-    write_png, IMCL_U16,     read_png};
+static const file_format png = {"PNG",
+                                picture_read,
+                                picture_write,
+                                HOLDS_NOTES | HOLDS_COLOUR_CHUNKS,
+                                picture_read_photo,
+                                write_png,
+                                IMCL_U16,
+                                .decode = read_png};
 static const file_format jpeg = {
     "JPEG",     picture_read, picture_write, HOLDS_NOTES | HOLDS_IPTC, picture_read_photo,
-    write_jpeg, IMCL_U8,      read_jpeg};
+    write_jpeg, IMCL_U8,      read_jpeg,     .is_lossy = true};
 static const file_format csv = {.name = "CSV"}, video = {.name = "raw video"},
                          geojson = {.name = "GeoJSON"};
 

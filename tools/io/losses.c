@@ -1,8 +1,18 @@
-// What a format will not keep of an image.
+#include "io/losses.h"
 #include "common/report.h"
-#include "io/formats.h"
+#include "io/nii_header.h"
+#include "io/units.h"
 
 #include <string.h>
+
+static void append(char *list, size_t room, const char *what) {
+    const size_t used = strlen(list);
+    snprintf(list + used, room - used, "%s%s", used ? ", " : "", what);
+}
+
+void note_unread(volume *image, const char *what) {
+    append(image->unread, sizeof image->unread, what);
+}
 
 void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES]) {
     const place *own = &image->place;
@@ -23,6 +33,8 @@ void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES
         const char *name;
     } facts[] = {
         {has_spacing, HOLDS_SPACING, "the spacing"},
+        {*own->unit && unit_in_metres(own->unit) == 0, HOLDS_ANY_UNIT, "the unit"},
+        {image->times > 1 && image->time_step > 0, HOLDS_SPACING, "the time step"},
         {has_origin, in_space, "the origin"},
         {place_is_turned(own), HOLDS_DIRECTIONS, "the orientation"},
         {own->tiff_orientation != 0, HOLDS_TIFF_ORIENTATION, "that it is shown turned or mirrored"},
@@ -37,6 +49,5 @@ void list_losses(const volume *image, format_holds holds, char list[LOSSES_BYTES
     *list = '\0';
     for (size_t i = 0; i < COUNT(facts); i++)
         if (facts[i].is_there && !(holds & facts[i].needs))
-            snprintf(list + strlen(list), LOSSES_BYTES - strlen(list), "%s%s", *list ? ", " : "",
-                     facts[i].name);
+            append(list, LOSSES_BYTES, facts[i].name);
 }

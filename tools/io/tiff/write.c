@@ -3,8 +3,11 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/tiff/tiff.h"
+#include "io/units.h"
+#include "io/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,17 +26,21 @@ static bool is_plain_picture(const volume *image) {
            to_world->m[0][3] == 0 && to_world->m[1][3] == 0;
 }
 
+// A resolution is a ratio of two 32-bit numbers.
+static bool fits_resolution(const double spacing[2]) {
+    return fmax(spacing[0], spacing[1]) < 4e9 && fmin(spacing[0], spacing[1]) > 1 / 4e9;
+}
+
 static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) {
     const imcl_layout *layout = &image->layout;
     const int samples = samples_of(image);
-    const bool is_signed = *imcl_type_name(layout->type) == 'i';
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)layout->size[0]);
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)layout->size[1]);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)imcl_type_size(layout->type));
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
                  imcl_type_is_float(layout->type) ? SAMPLEFORMAT_IEEEFP
-                 : is_signed                      ? SAMPLEFORMAT_INT
+                 : type_is_signed(layout->type)   ? SAMPLEFORMAT_INT
                                                   : SAMPLEFORMAT_UINT);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
@@ -47,6 +54,8 @@ static void describe_page(TIFF *tiff, const volume *image, uint32_t strip_rows) 
         TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (image->place.tiff_orientation)
         TIFFSetField(tiff, TIFFTAG_ORIENTATION, image->place.tiff_orientation);
+    if (!fits_resolution(layout->spacing)) // OME's description has it
+        return;
     const double dots = is_plain_picture(image) ? image->notes.dots_per_inch : 0;
     TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, dots > 0 ? RESUNIT_INCH : RESUNIT_NONE);
     TIFFSetField(tiff, TIFFTAG_XRESOLUTION, dots > 0 ? dots : 1 / layout->spacing[0]);
@@ -80,15 +89,19 @@ static bool write_file(const volume *image, const char *description, stream *fil
     const int64_t *size = image->layout.size;
     if (size[0] > UINT32_MAX || size[1] > UINT32_MAX)
         return FAIL("%s: a TIFF's sides have fewer than 2^32 pixels", file->path);
-    const double samples = (double)volume_samples(image),
-                 pages = samples / (double)(size[0] * size[1]);
-    const bool is_big = samples * (double)imcl_type_size(image->layout.type) + 512 * pages > 4.2e9;
+    const double pages = (double)volume_samples(image) / (double)(size[0] * size[1]);
+    const bool is_big = (double)volume_bytes(image) + 512 * pages > 4.2e9;
     const blob exif = image->notes.exif;
     const char mode[] = {'w', exif.size && *exif.bytes == 'M' ? 'b' : 'l', is_big ? '8' : 0, 0};
     TIFF *tiff = tiff_open(file, mode);
     if (!tiff)
         return false;
     bool is_written = tiff_write_notes(tiff, file->path, &image->notes);
+    const char *caption = "";
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &caption);
+    if (*description && caption[strspn(caption, " ")])
+        report("%s: the caption is dropped, since the axes and the spacing take its place",
+               file->path);
     if (*description)
         TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description);
     is_written = is_written && write_pages(tiff, file->path, image);
@@ -101,6 +114,9 @@ static bool write_file(const volume *image, const char *description, stream *fil
 bool tiff_write(const volume *image, stream *file, stream *data) {
     (void)data;
     const imcl_layout *layout = &image->layout;
+    if (!fits_resolution(layout->spacing))
+        return FAIL("%s: a TIFF's resolution cannot hold pixels of %g by %g; use .ome.tif",
+                    file->path, layout->spacing[0], layout->spacing[1]);
     const int channels = layout->channels / samples_of(image);
     char text[DESCRIPTION_BYTES] = "";
     ADD(text, "ImageJ=1.11a\nimages=%" PRId64 "\n", channels * layout->size[2] * image->times);
