@@ -12,8 +12,13 @@ kernel void convert_pixels(WALK) {
     OUTPUT results[BLOCK];
     read_samples(&from, BLOCK_ORIGIN, samples);
     FOR_VOXELS (i) {
-        results[i] = IS_FROM_F32 ? IMCL_FROM_FLOAT(OUTPUT, (float)samples[i])
-                                 : IMCL_CONVERT(OUTPUT, samples[i]);
+#if INPUT_IS_FLOAT
+        results[i] = sizeof(INPUT) == sizeof(float) ? IMCL_FROM_FLOAT(OUTPUT, (float)samples[i])
+                     : (OUTPUT)0.5f == 0            ? IMCL_ROUND(OUTPUT, samples[i])
+                                                    : IMCL_CONVERT(OUTPUT, samples[i]);
+#else
+        results[i] = IMCL_CONVERT(OUTPUT, samples[i]);
+#endif
     }
     write_block(&to, BLOCK_ORIGIN, results);
 }

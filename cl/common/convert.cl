@@ -29,11 +29,28 @@
 #define IMCL_AT_LEAST(values, least) ((values) > (least) ? (values) : (least))
 #define IMCL_AT_MOST(values, most) ((values) < (most) ? (values) : (most))
 
-// IMCL_CONVERT for a value that is a float, which a CPU does several times as fast for u8 and u16.
+// The ends of an integer type, as a ulong and a long.
+#define IMCL_MOST(type) (ULONG_MAX >> (64 - 8 * sizeof(type) + ((type)-1 < 0)))
+#define IMCL_LEAST(type) ((type)-1 < 0 ? -(long)IMCL_MOST(type) - 1 : 0)
+
+// PoCL's rint() is a long function. From IMCL_WHOLE on, every value is whole.
+#define IMCL_WHOLE(value) (sizeof(value) == sizeof(float) ? 0x1p23f : 0x1p52f)
+#define IMCL_SHIFT(value)                                                                          \
+    (fabs(value) >= IMCL_WHOLE(value) ? 0 : (value) < 0 ? -IMCL_WHOLE(value) : IMCL_WHOLE(value))
+#define IMCL_RINT(value) ((value) + IMCL_SHIFT(value) - IMCL_SHIFT(value))
+
+// IMCL_CONVERT from a float or a double to an integer, which a CPU does several times as fast.
+#define IMCL_ROUND(type, value)                                                                    \
+    ((value) >= IMCL_MOST(type)   ? (type)IMCL_MOST(type)                                          \
+     : (value) > IMCL_LEAST(type) ? (type)IMCL_RINT(value)                                         \
+     : (value) == (value)         ? (type)IMCL_LEAST(type)                                         \
+                                  : (type)0)
+
+// The same from a float to any type, and faster still for u8 and u16.
 #define IMCL_FROM_FLOAT(type, value)                                                               \
     ((type)0.5f != 0 ? (type)(value)                                                               \
      : sizeof(type) <= 2 && (type)-1 > 0                                                           \
-         ? (type)as_uint(IMCL_ROUND_INTO_BITS(value, 0.0f, (float)(type)-1))                       \
-         : IMCL_CONVERT(type, value))
+         ? (type)as_uint(IMCL_ROUND_INTO_BITS(value, 0.0f, (float)IMCL_MOST(type)))                \
+         : IMCL_ROUND(type, value))
 
 #endif

@@ -38,6 +38,6 @@ kernel void divide_by_weights(IMCL_IMAGE(input), IMCL_IMAGE(mask), IMCL_IMAGE(pr
         const float result = value - value == 0 && is_marked
                                  ? (share > least_own ? quotient : (float)value)
                                  : (share > least_other ? quotient : NAN);
-        AT(OUTPUT, to) = IMCL_CONVERT(OUTPUT, result);
+        AT(OUTPUT, to) = IMCL_FROM_FLOAT(OUTPUT, result);
     }
 }

@@ -90,16 +90,12 @@ IMCL_INLINE void transpose(float4 square[4]) {
     }
 
 // A CPU's own saturating conversions go value by value.
-#define IS_NARROW (sizeof(OUTPUT) <= 2)
-#define MOST_STORED                                                                                \
-    ((float)(((OUTPUT)-1 > 0 ? 2 : 1) << (IS_NARROW ? 8 * sizeof(OUTPUT) - 1 : 0)) - 1)
-#define LEAST_STORED ((OUTPUT)-1 > 0 ? 0 : -MOST_STORED - 1)
 #define TO_OUTPUT(count, values)                                                                   \
-    (IS_NARROW                                                                                     \
-         ? IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, count))(                                          \
-               IMCL_JOIN(as_int, count)(IMCL_ROUND_INTO_BITS(values, LEAST_STORED, MOST_STORED)) - \
-               as_int(0x1.8p23f))                                                                  \
-         : STORED(IMCL_JOIN(OUTPUT, count))(values))
+    (sizeof(OUTPUT) <= 2 ? IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, count))(                          \
+                               IMCL_JOIN(as_int, count)(IMCL_ROUND_INTO_BITS(                      \
+                                   values, (float)IMCL_LEAST(OUTPUT), (float)IMCL_MOST(OUTPUT))) - \
+                               as_int(0x1.8p23f))                                                  \
+                         : STORED(IMCL_JOIN(OUTPUT, count))(values))
 
 IMCL_INLINE void write_quad(global uchar *first, STEP step, int i, int count, float4 values) {
     typedef IMCL_JOIN(OUTPUT, 4) output_quad;

@@ -9,15 +9,22 @@
 // Zero comes first, for the background. An odd length spreads the words over the banks.
 #define LABELS_EACH ((WORD_RUNS + 1) | 1)
 
-IMCL_INLINE uint label_of(uint node, uint plane, global const uint *parents,
-                          global const word_mark *marks, global const uint *tally) {
-    uint root = parents[slot_of(node, plane)];
-    word_mark mark = marks[root / RUNS];
-    if (!(mark >> root % RUNS & 1)) {
-        root = parents[slot_of(root, plane)];
-        mark = marks[root / RUNS];
+typedef struct {
+    uint plane;
+    global const uint *parents;
+    global const word_mark *marks;
+    global const uint *tally;
+    global const uint *firsts, *firsts_before; // if the image IS_TURNED: see turned.cl
+} numbering;
+
+IMCL_INLINE uint label_of(const numbering *by, uint node) {
+    const uint root = root_of(node, by->plane, by->parents, by->marks);
+    if (IS_TURNED) {
+        const uint first = by->parents[slot_of(root, by->plane)], word = first / WORD_BITS;
+        return by->firsts_before[word] + runs_up_to(by->firsts[word], first % WORD_BITS);
     }
-    return count_before(tally, root / RUNS / CHUNK) + (uint)(mark >> RUNS) +
+    const word_mark mark = by->marks[root / RUNS];
+    return count_before(by->tally, root / RUNS / CHUNK) + (uint)(mark >> RUNS) +
            runs_up_to(mark, root % RUNS);
 }
 
@@ -75,11 +82,13 @@ IMCL_INLINE uint3 place_of_word(word_grid grid, uint index) {
 
 kernel void paint_labels(word_grid grid, global const stored_runs *runs, global const uint *parents,
                          global const word_mark *marks, global const uint *tally,
+                         global const uint *firsts, global const uint *firsts_before,
                          IMCL_IMAGE(output), global uint *mailbox) {
     local uint labels[PAINT_WORDS][LABELS_EACH];
     local uint2 word_bits[PAINT_WORDS];
     local long word_places[PAINT_WORDS]; // the offset of its voxels, times 64, plus their count
     const imcl_image image = IMCL_OPEN_AXES(output, AXIS_X, AXIS_Y, AXIS_Z);
+    const numbering by = {grid.plane, parents, marks, tally, firsts, firsts_before};
     if (mailbox && get_global_id(0) == 0)
         mailbox[MAIL_COUNT] = tally[0];
 
@@ -94,7 +103,7 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
                            (index < grid.words ? voxels_in_word(&image, place) : 0);
         labels[own][0] = 0;
         for (uint run = 0; run < popcount(found.starts); run++)
-            labels[own][run + 1] = label_of(word * RUNS + run, grid.plane, parents, marks, tally);
+            labels[own][run + 1] = label_of(&by, word * RUNS + run);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -68,6 +68,20 @@ IMCL_INLINE uint slot_of(uint node, uint plane) {
     return slot_in_planes(node, plane);
 }
 
+IMCL_INLINE bool is_root(global const word_mark *marks, uint node) {
+    return marks[node / RUNS] >> node % RUNS & 1;
+}
+
+// Once the roots are counted, none is more than two steps away. Only an image that IS_TURNED keeps
+// something else in a root's parent.
+IMCL_INLINE uint root_of(uint node, uint plane, global const uint *parents,
+                         global const word_mark *marks) {
+    if (IS_TURNED && is_root(marks, node))
+        return node;
+    const uint parent = parents[slot_of(node, plane)];
+    return is_root(marks, parent) ? parent : parents[slot_of(parent, plane)];
+}
+
 IMCL_INLINE uint word_at(word_grid grid, uint3 place) {
     return (place.z * grid.height + place.y) * grid.columns + place.x;
 }

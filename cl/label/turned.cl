@@ -1,25 +1,13 @@
-// Numbers and paints an image that was joined with its axes turned, because its rows are too short
+// Numbers an image that was joined with its axes turned, because its rows are too short
 // to be words. Its roots then do not come in raster order.
 //
 // A root's parent becomes the raster index of its component's first voxel. Those voxels are marked
-// in a bitmap, in which a first voxel's rank is its label. An item has a word, or at last a voxel.
-#include "imcl/common/mailbox.cl"
+// in a bitmap, in which a first voxel's rank is its label. An item has a word.
 #include "imcl/label/runs.cl"
 
 IMCL_INLINE uint raster_index(const imcl_image *image, uint3 turned) {
     const uint steps[] = {1, image->size[0], image->size[0] * image->size[1]};
     return turned.x * steps[AXIS_X] + turned.y * steps[AXIS_Y] + turned.z * steps[AXIS_Z];
-}
-
-IMCL_INLINE bool is_root(global const word_mark *marks, uint node) {
-    return marks[node / RUNS] >> node % RUNS & 1;
-}
-
-IMCL_INLINE global uint *first_of(uint node, uint plane, global uint *parents,
-                                  global const word_mark *marks) {
-    while (!is_root(marks, node))
-        node = parents[slot_of(node, plane)];
-    return &parents[slot_of(node, plane)];
 }
 
 #define FOREST                                                                                     \
@@ -46,7 +34,8 @@ kernel void find_firsts(FOREST, IMCL_IMAGE(input)) {
     uint node = word * RUNS;
     for (uint starts = LOAD_RUNS(stored).starts; starts; starts &= starts - 1) {
         const uint3 start = {place.x * WORD_BITS + lowest_bit(starts), place.y, place.z};
-        global uint *first = first_of(node++, grid.plane, parents, marks);
+        global uint *first =
+            &parents[slot_of(root_of(node++, grid.plane, parents, marks), grid.plane)];
         if (raster_index(&image, start) < *first)
             atomic_min(first, raster_index(&image, start));
     }
@@ -59,28 +48,4 @@ kernel void mark_firsts(FOREST) {
         atomic_or(&firsts[first / WORD_BITS], 1u << first % WORD_BITS);
         atomic_inc(&firsts_before[first / WORD_BITS]);
     }
-}
-
-// The host has scanned `firsts_before`.
-kernel void paint_turned(FOREST, IMCL_IMAGE(output), global const uint *tally,
-                         global uint *mailbox) {
-    const imcl_image image = IMCL_OPEN(output);
-    const uint3 at = place_in(get_global_id(0), image.size[0], image.size[1]);
-    if (mailbox && get_global_id(0) == 0)
-        mailbox[MAIL_COUNT] = tally[0];
-    if (at.z >= image.size[2])
-        return;
-    const uint along[] = {at.x, at.y, at.z}, bit = along[AXIS_X] % WORD_BITS;
-    const uint word =
-        word_at(grid, (uint3)(along[AXIS_X] / WORD_BITS, along[AXIS_Y], along[AXIS_Z]));
-    const stored_runs stored = runs[word];
-    const word_runs found = LOAD_RUNS(stored);
-    uint label = 0;
-    if (found.bits >> bit & 1) {
-        const uint node = word * RUNS + runs_up_to(found.starts, bit) - 1;
-        const uint first = *first_of(node, grid.plane, parents, marks);
-        label = firsts_before[first / WORD_BITS] +
-                runs_up_to(firsts[first / WORD_BITS], first % WORD_BITS);
-    }
-    IMCL_PIXEL(LABEL, image, at.x, at.y, at.z) = label;
 }

@@ -20,7 +20,7 @@ static imcl_status launch(const void *source, imcl_image *output) {
     imcl_walker walker = {.source = "#include \"imcl/convert.cl\"", .name = "convert_pixels"};
     imcl_define_type(&walker.defines, "INPUT", from);
     imcl_define_type(&walker.defines, "OUTPUT", to);
-    imcl_define(&walker.defines, "IS_FROM_F32", from == IMCL_F32);
+    imcl_define(&walker.defines, "INPUT_IS_FLOAT", imcl_type_is_float(from));
     return imcl_walk(input, output, walker);
 }
 

@@ -37,8 +37,7 @@ static imcl_sheet describe_frames(launches *all) {
         all->args[i] = imcl_arg_image_buffer(frame, IMCL_READ);
         if (!frame)
             continue;
-        const imcl_sheet own =
-            imcl_sheet_of(frame, frame->layout.channels, all->plan.tuning.row_span, false);
+        const imcl_sheet own = imcl_sheet_of(frame, frame->layout.channels, &all->plan.grid, false);
         common.type = i == 0 || own.type == common.type ? own.type : IMCL_SHEET_MIXED;
         common.order = i == 0 || own.order == common.order ? own.order : IMCL_SCATTERED;
         all->may_fault = all->may_fault || own.type == IMCL_SHEET_F32;
@@ -54,7 +53,7 @@ static imcl_sheet describe_frames(launches *all) {
 static void describe(launches *all) {
     const imcl_fusion_job *job = all->job;
     const imcl_fusion_params *params = &job->params;
-    const imcl_sheet weights = imcl_sheet_of(job->weights, 1, all->plan.tuning.row_span, false);
+    const imcl_sheet weights = imcl_sheet_of(job->weights, 1, &all->plan.grid, false);
     all->may_fault = job->weights && weights.type == IMCL_SHEET_F32;
     all->bracket = (imcl_bracket){.weights = weights.view,
                                   .width = (cl_int)all->plan.sizes[0][0],
@@ -142,7 +141,7 @@ static imcl_status finish(launches *all, imcl_image *output) {
     const bool is_map = all->job->is_map;
     const imcl_tuning *tuning = &all->plan.tuning;
     const imcl_sheet sheet =
-        imcl_sheet_of(output, is_map ? 1 : output->layout.channels, tuning->row_span, false);
+        imcl_sheet_of(output, is_map ? 1 : output->layout.channels, &all->plan.grid, false);
     imcl_defines defines = all->of_frames;
     imcl_define_sheet(&defines, "OUTPUT_TYPE", "OUTPUT_ORDER", &sheet);
     imcl_define(&defines, "IS_MAP", is_map);

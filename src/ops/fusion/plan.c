@@ -62,11 +62,12 @@ static imcl_tuning tuning_for_frames(const imcl_context *context, int frames) {
 imcl_fusion_plan imcl_plan_fusion(const imcl_context *context, const imcl_fusion_job *job) {
     const imcl_layout *layout = &job->frames[0]->layout;
     imcl_fusion_plan plan = {.tuning = tuning_for_frames(context, job->count)};
+    plan.grid = imcl_sheet_grid_for(job->frames[0], &plan.tuning);
     if (!job->is_map)
         plan.top = (int)imcl_min(job->params.levels, imcl_pyramid_levels(layout)) - 1;
     for (int level = 0; level < IMCL_MAX_LEVELS; level++)
         for (int axis = 0; axis < 2; axis++)
-            plan.sizes[level][axis] = imcl_divide_up(layout->size[axis], INT64_C(1) << level);
+            plan.sizes[level][axis] = imcl_divide_up(plan.grid.size[axis], INT64_C(1) << level);
     plan_planes(&plan, job);
     plan_start(&plan, job->count, context->device.compute_units);
     return plan;

@@ -9,6 +9,7 @@ enum { IMCL_MAX_LEVELS = 16 };
 
 typedef struct imcl_fusion_plan {
     imcl_tuning tuning;
+    imcl_sheet_grid grid;
     int top; // the coarsest level; the frames are level 0
     int64_t sizes[IMCL_MAX_LEVELS][2];
 

@@ -15,6 +15,7 @@ typedef struct label_job {
     imcl_label_plan plan;
     imcl_label_shapes shapes;
     cl_mem runs, parents, marks, tally;
+    cl_mem firsts, firsts_before; // of a turned image
 } label_job;
 
 static imcl_status check(const imcl_image *mask, const imcl_image *labels, int connectivity) {
@@ -39,6 +40,7 @@ static imcl_defines shared_defines(const label_job *job) {
     imcl_defines defines = {""};
     imcl_define_axes(&defines, job->plan.axes);
     imcl_define(&defines, "BY_VALUE", job->plan.by_value);
+    imcl_define(&defines, "IS_TURNED", job->plan.is_turned);
     imcl_define(&defines, "WORD_RUNS", job->plan.word_runs);
     imcl_define(&defines, "FEW_COLUMNS", job->plan.few_columns);
     imcl_define(&defines, "LAST_RUNS", job->plan.last_runs);
@@ -82,34 +84,29 @@ static imcl_status find_roots(const label_job *job) {
                               IMCL_COUNT(count_args));
 }
 
-static imcl_status paint_turned(const label_job *job, const imcl_defines *defines, cl_mem mailbox) {
+static imcl_status rank_firsts(label_job *job) {
     enum { FOREST_ARGS = 6 };
     imcl_context *context = job->context;
     const int64_t voxels = imcl_layout_pixels(&job->mask->layout), words = job->plan.grid.words;
     const int64_t bitmap_words = imcl_divide_up(voxels, IMCL_WORD_BITS);
-    cl_mem firsts = NULL, firsts_before = NULL;
-    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &firsts));
-    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &firsts_before));
-    imcl_kernel kernel = {"#include \"imcl/label/turned.cl\"", defines->text, "forget_firsts"};
+    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &job->firsts));
+    IMCL_TRY(imcl_scratch(context, (size_t)bitmap_words * sizeof(cl_uint), &job->firsts_before));
+    const imcl_defines defines = shared_defines(job);
+    imcl_kernel kernel = {"#include \"imcl/label/turned.cl\"", defines.text, "forget_firsts"};
     imcl_arg args[] = {grid_arg(job),
                        imcl_arg_buffer(job->runs),
                        imcl_arg_buffer(job->parents),
                        imcl_arg_buffer(job->marks),
-                       imcl_arg_buffer(firsts),
-                       imcl_arg_buffer(firsts_before),
-                       imcl_arg_u32((uint32_t)bitmap_words),
-                       imcl_arg_buffer(job->tally),
-                       imcl_arg_buffer(mailbox)};
+                       imcl_arg_buffer(job->firsts),
+                       imcl_arg_buffer(job->firsts_before),
+                       imcl_arg_u32((uint32_t)bitmap_words)};
     IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS + 1));
     kernel.name = "find_firsts";
     args[FOREST_ARGS] = imcl_arg_image(job->mask, IMCL_READ);
     IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS + 1));
     kernel.name = "mark_firsts";
     IMCL_TRY(imcl_launch_items(context, &kernel, words, args, FOREST_ARGS));
-    IMCL_TRY(imcl_scan(context, firsts_before, bitmap_words, NULL));
-    kernel.name = "paint_turned";
-    args[FOREST_ARGS] = imcl_arg_image(job->labels, IMCL_DISCARD);
-    return imcl_launch_items(context, &kernel, voxels, args, IMCL_COUNT(args));
+    return imcl_scan(context, job->firsts_before, bitmap_words, NULL);
 }
 
 // The plan's axis along which the output's memory runs.
@@ -127,8 +124,6 @@ static imcl_status paint(const label_job *job, cl_mem mailbox) {
     const imcl_label_shapes *shapes = &job->shapes;
     imcl_defines defines = shared_defines(job);
     imcl_define_type(&defines, "LABEL", imcl_type_bits(job->labels->layout.type));
-    if (job->plan.is_turned)
-        return paint_turned(job, &defines, mailbox);
     imcl_define(&defines, "WORD_VOXELS", job->plan.word_voxels);
     imcl_define(&defines, "PAINT_WORDS", shapes->paint_words);
     const int nearest = nearest_axis(job);
@@ -140,6 +135,8 @@ static imcl_status paint(const label_job *job, cl_mem mailbox) {
                              imcl_arg_buffer(job->parents),
                              imcl_arg_buffer(job->marks),
                              imcl_arg_buffer(job->tally),
+                             imcl_arg_buffer(job->firsts),
+                             imcl_arg_buffer(job->firsts_before),
                              imcl_arg_image(job->labels, IMCL_DISCARD),
                              imcl_arg_buffer(mailbox)};
     return imcl_launch_groups(job->context, &kernel,
@@ -151,6 +148,8 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     job->shapes = imcl_label_make_shapes(job->context, &job->plan);
     IMCL_TRY(borrow_memory(job));
     IMCL_TRY(find_roots(job));
+    if (job->plan.is_turned)
+        IMCL_TRY(rank_firsts(job));
     // Where the type may be too narrow, the count must be known before a label is overwritten.
     if (job->plan.most_components > imcl_type_max(job->labels->layout.type)) {
         uint64_t found = 0;

@@ -50,7 +50,7 @@ imcl_status imcl_label_make_plan(const imcl_layout *mask, const imcl_label_param
     for (int i = 1; i < plan->axis_count; i++)
         longest = mask->size[plan->axes[i]] > mask->size[plan->axes[longest]] ? i : longest;
     const int first = plan->axes[0];
-    if (plan->by_value || mask->size[first] >= LEAST_WIDTH || longest == 0)
+    if (mask->size[first] >= LEAST_WIDTH || longest == 0)
         return IMCL_OK;
     plan->axes[0] = plan->axes[longest];
     plan->axes[longest] = first;

@@ -57,36 +57,36 @@ static imcl_status check(const step *job) {
 }
 
 // An item takes all channels only if it can read them as wide words.
-static int channels_per_item(const imcl_image *fine, int span) {
+static int channels_per_item(const imcl_image *fine, const imcl_sheet_grid *seen) {
     const int channels = fine->layout.channels;
     const bool takes_all = channels <= IMCL_SHEET_CHANNELS &&
-                           imcl_sheet_of(fine, channels, span, false).order == IMCL_INTERLEAVED;
+                           imcl_sheet_of(fine, channels, seen, false).order == IMCL_INTERLEAVED;
     return takes_all ? channels : 1;
 }
 
 static imcl_status launch(const step *job, imcl_image *output) {
     imcl_context *context = imcl_image_context(job->fine);
     const imcl_tuning tuning = imcl_tuning_for(context);
-    const imcl_layout *layout = &job->fine->layout;
-    const int channels = channels_per_item(job->fine, tuning.row_span);
+    const imcl_sheet_grid seen = imcl_sheet_grid_for(job->fine, &tuning);
+    const int channels = channels_per_item(job->fine, &seen);
     imcl_image *coarse = job->sign ? job->coarse : output;
-    const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, tuning.row_span, false),
-                                 imcl_sheet_of(coarse, channels, tuning.row_span, true),
-                                 imcl_sheet_of(output, channels, tuning.row_span, false)};
+    const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, &seen, false),
+                                 imcl_sheet_of(coarse, channels, &seen, true),
+                                 imcl_sheet_of(output, channels, &seen, false)};
     imcl_defines defines = imcl_sheet_defines(&tuning, channels);
     imcl_define_sheet(&defines, "FINE_TYPE", "FINE_ORDER", &sheets[0]);
     imcl_define_sheet(&defines, "COARSE_TYPE", "COARSE_ORDER", &sheets[1]);
     if (job->sign)
         imcl_define_sheet(&defines, "OUTPUT_TYPE", "OUTPUT_ORDER", &sheets[2]);
 
-    const int parts = layout->channels / channels;
-    const int64_t width = imcl_divide_up(layout->size[0], tuning.row_span) * tuning.row_span;
+    const int parts = job->fine->layout.channels / channels;
+    const int64_t width = imcl_divide_up(seen.size[0], seen.span) * seen.span;
     const bool are_side_by_side = llabs(sheets->view.channel_step) < llabs(sheets->view.step);
     const int mingled = are_side_by_side && width * parts <= 1 << 30 ? parts : 1;
     const imcl_tiling tiling =
-        imcl_tile_blocks(&tuning, (const int64_t[]){width * mingled, layout->size[1]},
+        imcl_tile_blocks(&tuning, (const int64_t[]){width * mingled, seen.size[1]},
                          job->sign ? IMCL_BLOCK_ROWS : 2 * tuning.reduce_rows);
-    const cl_int size[2] = {(cl_int)layout->size[0], (cl_int)layout->size[1]};
+    const cl_int size[2] = {(cl_int)seen.size[0], (cl_int)seen.size[1]};
     const imcl_kernel kernel = {"#include \"imcl/pyramid/steps.cl\"", defines.text,
                                 job->sign ? "expand_image" : "reduce_image"};
     const imcl_arg args[] = {imcl_arg_image_buffer(job->fine, IMCL_READ),

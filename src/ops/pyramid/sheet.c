@@ -46,19 +46,30 @@ static imcl_sheet_type sheet_type(imcl_type type) {
     }
 }
 
-imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool is_halved) {
+// Rows follow memory, unless they would be short and the other way is longer.
+imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, const imcl_tuning *tuning) {
+    const imcl_layout layout = imcl_image_device_layout(finest);
+    int along = llabs(layout.stride[1]) < llabs(layout.stride[0]);
+    if (layout.size[along] < tuning->least_row && layout.size[!along] > layout.size[along])
+        along = !along;
+    return (imcl_sheet_grid){tuning->row_span, along, {layout.size[along], layout.size[!along]}};
+}
+
+imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, const imcl_sheet_grid *grid,
+                         bool is_halved) {
     enum { GPU_SPAN = 4 };
-    const int run = span == GPU_SPAN ? span >> is_halved : 1;
+    const int run = grid->span == GPU_SPAN ? GPU_SPAN >> is_halved : 1;
     if (!image)
         return (imcl_sheet){0};
     const imcl_layout layout = imcl_image_device_layout(image);
+    const int x = grid->is_turned, y = !x;
     const imcl_sheet_view view = {imcl_image_device_offset(image),
-                                  (cl_int)used_stride(layout.stride[0], layout.size[0]),
-                                  (cl_int)used_stride(layout.stride[1], layout.size[1]),
+                                  (cl_int)used_stride(layout.stride[x], layout.size[x]),
+                                  (cl_int)used_stride(layout.stride[y], layout.size[y]),
                                   (cl_int)used_stride(layout.channel_stride, layout.channels)};
     imcl_sheet sheet = {view, sheet_type(layout.type), IMCL_SCATTERED};
     const int sample = (int)imcl_type_size(layout.type), alignment = run * sample;
-    if (layout.size[0] % run || view.offset % alignment || view.pitch % alignment)
+    if (layout.size[x] % run || view.offset % alignment || view.pitch % alignment)
         return sheet;
     if (view.step == sample && view.channel_step % alignment == 0)
         sheet.order = IMCL_PLANAR;

@@ -37,9 +37,19 @@ typedef struct imcl_sheet {
 imcl_status imcl_check_sheet(const char *operation, const char *role, const imcl_image *image,
                              bool may_be_signed);
 
+// How the kernels see an operation's images. They treat x and y alike, so the two can be swapped.
+typedef struct imcl_sheet_grid {
+    int span;
+    bool is_turned;
+    int64_t size[2]; // of the finest level, after that
+} imcl_sheet_grid;
+
+imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, const imcl_tuning *tuning);
+
 // For a kernel that takes `channels` of the image's channels, and a span or half of one, at a time.
 // NULL stands for an image that is not used.
-imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, int span, bool is_halved);
+imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, const imcl_sheet_grid *grid,
+                         bool is_halved);
 
 void imcl_define_sheet(imcl_defines *defines, const char *type_name, const char *order_name,
                        const imcl_sheet *sheet);
