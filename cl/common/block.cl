@@ -2,6 +2,7 @@
 #ifndef IMCL_COMMON_BLOCK_CL
 #define IMCL_COMMON_BLOCK_CL
 
+#include "imcl/common/memory.cl"
 #include "imcl/common/place.cl"
 
 #define BLOCK (4 * QUADS)
@@ -24,9 +25,10 @@ IMCL_INLINE global uchar *voxel_of_block(const imcl_image *image, uint3 origin, 
 
 // Whether the block lies inside the image, and its quads can be moved as vectors.
 IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int bytes) {
-    const uint strides = (IS_FLAT ? 0 : image->stride[1]) | (image->stride[0] != bytes);
-    const uint offsets = (size_t)voxel_of_block(image, origin, 0) | strides;
-    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && offsets % (4 * bytes) == 0;
+    const uint offsets =
+        (size_t)voxel_of_block(image, origin, 0) | (IS_FLAT ? 0 : image->stride[1]);
+    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && image->stride[0] == bytes &&
+           (IS_CPU || offsets % (4 * bytes) == 0);
 }
 
 // Voxels outside the image read as zero.
@@ -35,7 +37,7 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
         if (has_whole_quads(image, origin, sizeof(type))) {                                        \
             _Pragma("unroll") for (int i = 0; i < BLOCK; i += 4) {                                 \
                 const IMCL_JOIN(type, 4) quad =                                                    \
-                    *(global const IMCL_JOIN(type, 4) *)voxel_of_block(image, origin, i);          \
+                    VECTOR_AT(IMCL_JOIN(type, 4), voxel_of_block(image, origin, i));               \
                 voxels[i] = quad.x;                                                                \
                 voxels[i + 1] = quad.y;                                                            \
                 voxels[i + 2] = quad.z;                                                            \
@@ -56,7 +58,7 @@ IMCL_INLINE void write_block(const imcl_image *image, uint3 origin, const OUTPUT
     if (has_whole_quads(image, origin, sizeof(OUTPUT))) {
 #pragma unroll
         for (int i = 0; i < BLOCK; i += 4)
-            *(global quad *)voxel_of_block(image, origin, i) =
+            VECTOR_AT(quad, voxel_of_block(image, origin, i)) =
                 (quad)(voxels[i], voxels[i + 1], voxels[i + 2], voxels[i + 3]);
         return;
     }

@@ -7,10 +7,15 @@
 #define UNALIGNED(space, type, pointer)                                                            \
     ((space struct __attribute__((packed)) { type value; } *)(pointer))->value
 
-// PoCL's prefetch() does nothing.
+// A CPU takes a VECTOR_AT any address, and others only at an aligned one. PoCL's prefetch() does
+// nothing.
 #if defined(__x86_64__) || defined(__aarch64__)
+#define IS_CPU 1
+#define VECTOR_AT(type, pointer) UNALIGNED(global, type, pointer)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
 #else
+#define IS_CPU 0
+#define VECTOR_AT(type, pointer) (*(global type *)(pointer))
 #define PREFETCH(pointer)
 #endif
 

@@ -6,6 +6,7 @@
 #define IMCL_COMMON_PACK_CL
 
 #include "imcl/common/bitmap.cl"
+#include "imcl/common/memory.cl"
 
 #define PER_LONG (8 / sizeof(PIXEL))
 
@@ -46,10 +47,11 @@ IMCL_INLINE void pack_long(packed_word *word, ulong pixels, int bit) {
 // Reads `count` pixels, at most WORD_BITS.
 IMCL_INLINE packed_word pack_word(global const uchar *first, long stride, int count) {
     packed_word word = {0, 0, 0};
-    if (count == WORD_BITS && stride == sizeof(PIXEL) && (size_t)first % sizeof(ulong2) == 0) {
+    if (count == WORD_BITS && stride == sizeof(PIXEL) &&
+        (IS_CPU || (size_t)first % sizeof(ulong2) == 0)) {
 #pragma unroll
         for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
-            const ulong2 block = ((global const ulong2 *)first)[i];
+            const ulong2 block = VECTOR_AT(ulong2, first + i * sizeof(ulong2));
             pack_long(&word, block.x, 2 * PER_LONG * i);
             pack_long(&word, block.y, 2 * PER_LONG * i + PER_LONG);
         }

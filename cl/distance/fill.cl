@@ -17,7 +17,7 @@ IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *
         site_word word = {0, x & -WORD_BITS, NONE_BEFORE, NONE_AFTER};
         if (line < place.line_count && y < place.length)
             word = word_at(sites, x, y, place.third);
-        cost costs[SWEEP];
+        cost costs[LONGEST_SWEEP];
         sweep_row(word, x, SWEEP, x_weight, costs);
 #pragma unroll
         for (int i = 0; i < SWEEP; i++)

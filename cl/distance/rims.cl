@@ -21,11 +21,11 @@ IMCL_INLINE int4 size_along_lines(int4 size) {
 IMCL_INLINE uint stop_at_rims(const line_maps *maps, place place, int line, int start, cost weight,
                               envelope *best) {
     const int y = coordinate(place, line, start, 0), z = coordinate(place, line, start, 3 - ALONG);
-    cost costs[SEGMENT];
-    sweep_row(word_at(&maps->rims, start, y, z), start, SEGMENT, weight, costs);
+    cost ways[SEGMENT];
+    sweep_row(word_at(&maps->rims, start, y, z), start, SEGMENT, weight, ways);
 #pragma unroll
-    for (int i = 0; i < SEGMENT; i++)
-        best->least[i] = lower(best->least[i], costs[i]);
+    for (int i = 0; i < SEGMENT; i += SIMD)
+        WIDE_STORE(lower_each(WIDE_LOAD(best->least + i), WIDE_LOAD(ways + i)), best->least + i);
     if (!IS_LAST)
         return 0;
     return maps->object[word_index(maps->rims.size, start / WORD_BITS, y, z)] >> start % WORD_BITS;

@@ -110,14 +110,14 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
     for (int i = 0; i < SEGMENT; i += SIMD) {
         const lengths least = WIDE(IMCL_JOIN(convert_, DISTANCE))(WIDE_LOAD(best->least + i));
         const lengths square = IS_WEIGHTED && !has_sites(best) ? (lengths)1 : least;
-        WIDE_STORE(scale * (IS_SQUARED ? square : root_of(square)), distances + i);
-    }
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++) {
-        if (PER_LABEL && run.inside >> i & 1)
-            distances[i] *= SIGNS_LABELS ? -1 : 1;
-        else if (PER_LABEL && !SIGNS_LABELS)
-            distances[i] = 0;
+        lengths found = scale * (IS_SQUARED ? square : root_of(square));
+        if (PER_LABEL) {
+            const WIDE(int) bits = (WIDE(int))(run.inside >> i) >> WIDE_COUNT(WIDE(int)) & 1;
+            found = WIDE(IMCL_JOIN(convert_, DISTANCE))(bits) != 0
+                        ? (SIGNS_LABELS ? -found : found)
+                        : (SIGNS_LABELS ? found : (lengths)0);
+        }
+        WIDE_STORE(found, distances + i);
     }
     if (HAS_DISTANCES)
         store_values(&out->distances, run, best, distances);

@@ -2,31 +2,59 @@
 #ifndef IMCL_DISTANCE_SWEEP_CL
 #define IMCL_DISTANCE_SWEEP_CL
 
+#include "imcl/common/simd.cl"
 #include "imcl/distance/cost.cl"
 #include "imcl/distance/sites.cl"
 
 #define LONGEST_SWEEP 16
 
-// Sweeps `count` bits of one word, which is a constant: once from the left, once from the right.
+// These give each of `count` bits, a constant, its steps to the nearest one that is set. Outside
+// them, one lies `before` steps from the first, and one `after` steps from the last.
+#if SIMD == 1
+IMCL_INLINE void count_steps(uint bits, int count, int before, int after, int *steps) {
+#pragma unroll
+    for (int i = 0; i < LONGEST_SWEEP; i++)
+        if (i < count)
+            steps[i] = before = bits & (1u << i) ? 0 : before + (i > 0);
+#pragma unroll
+    for (int i = LONGEST_SWEEP - 1; i >= 0; i--)
+        if (i < count)
+            steps[i] = after = min(after + (i < count - 1), steps[i]);
+}
+#else
+// A float's exponent tells the highest bit.
+IMCL_INLINE WIDE(int) highest_bits(WIDE(int) bits) {
+    return (WIDE(as_int)(WIDE(convert_float)(bits)) >> 23) - 127;
+}
+
+IMCL_INLINE void count_steps(uint bits, int count, int before, int after, int *steps) {
+    const WIDE(int) own = bits & ((1 << count) - 1);
+#pragma unroll
+    for (int first = 0; first < LONGEST_SWEEP; first += SIMD) {
+        const WIDE(int) i = first + WIDE_COUNT(WIDE(int));
+        const WIDE(int) left = own & (((WIDE(int))2 << i) - 1), right = own >> i;
+        WIDE_STORE(min(left != 0 ? i - highest_bits(left) : before + i,
+                       right != 0 ? highest_bits(right & -right) : after + (count - 1 - i)),
+                   steps + first);
+    }
+}
+#endif
+
+// `costs` has room for `count`, rounded up to whole vectors.
 IMCL_INLINE void sweep_row(site_word word, int x, int count, cost weight, cost *costs) {
     // A row with no site is swept as if full of them, and lifted to NO_SITE.
     const bool is_empty = !word.bits && word.before == NONE_BEFORE && word.after == NONE_AFTER;
     const cost lift = is_empty ? NO_SITE - (IS_WEIGHTED ? 0 : PER_LABEL) : 0;
-    const uint bits = is_empty ? ~0u : word.bits >> (x - word.start);
-
-    int from_left[LONGEST_SWEEP];
-    int steps = x - site_at_or_before(word, x);
+    const int last = x + count - 1;
+    int steps[LONGEST_SWEEP];
+    count_steps(is_empty ? ~0u : word.bits >> (x - word.start), count,
+                x - site_at_or_before(word, x), site_at_or_after(word, last) - last, steps);
 #pragma unroll
-    for (int i = 0; i < LONGEST_SWEEP; i++)
-        if (i < count)
-            from_left[i] = steps = bits & (1u << i) ? 0 : steps + (i > 0);
-    steps = site_at_or_after(word, x + count - 1) - (x + count - 1);
-#pragma unroll
-    for (int i = LONGEST_SWEEP - 1; i >= 0; i--) {
-        if (i < count) {
-            steps = min(steps + (i < count - 1), from_left[i]);
-            costs[i] = cost_of(steps + PER_LABEL, weight) + lift;
-        }
+    for (int i = 0; i < LONGEST_SWEEP; i += SIMD) {
+        if (i >= count)
+            continue;
+        const WIDE(COST) way = WIDE(IMCL_JOIN(convert_, COST))(WIDE_LOAD(steps + i) + PER_LABEL);
+        WIDE_STORE((IS_WEIGHTED ? weight * way : way) * way + lift, costs + i);
     }
 }
 

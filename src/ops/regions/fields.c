@@ -4,8 +4,9 @@
 #include "runtime/layout.h"
 
 #include <float.h>
+#include <stdlib.h>
 
-enum { DIGIT_BITS = 28, COUNT_BITS = 35 };
+enum { DIGIT_BITS = 28, COUNT_BITS = 35, BLOCK_SIDE = 4 };
 
 static int words_for(int bits) {
     return (int)imcl_divide_up(bits, 32);
@@ -33,13 +34,31 @@ static void size_value_fields(imcl_fields *fields) {
     fields->kept_words = !is_float && type_bits == 64 ? 4 : 3;
 }
 
+// Blocks follow the labels' memory, and pass over axes too short to fill them.
+static int order_axes(const imcl_layout *labels, int axes[3]) {
+    const int count = imcl_layout_long_axes(labels, axes);
+    for (int place = 0; place < count; place++) {
+        for (int i = place + 1; i < count; i++) {
+            const int held = axes[place], other = axes[i];
+            const int64_t gain = imcl_min(labels->size[other], BLOCK_SIDE) -
+                                 imcl_min(labels->size[held], BLOCK_SIDE);
+            if (gain > 0 ||
+                (gain == 0 && llabs(labels->stride[other]) < llabs(labels->stride[held]))) {
+                axes[place] = other;
+                axes[i] = held;
+            }
+        }
+    }
+    return count;
+}
+
 imcl_fields imcl_fields_for(const imcl_layout *labels, const imcl_layout *values,
                             unsigned measures) {
     imcl_fields fields = {
         .measures = values ? measures : measures & (IMCL_MEASURE_BOX | IMCL_MEASURE_CENTROID),
         .key = imcl_type_widened(labels->type),
         .value = values ? values->type : IMCL_U8};
-    fields.axis_count = imcl_layout_long_axes(labels, fields.axes);
+    fields.axis_count = order_axes(labels, fields.axes);
     fields.words[IMCL_FIELD_BOX] = measures & IMCL_MEASURE_BOX ? 2 * fields.axis_count : 0;
     fields.words[IMCL_FIELD_COUNT] = 2;
     fields.words[IMCL_FIELD_PLACES] = measures & IMCL_MEASURE_CENTROID ? 3 * fields.axis_count : 0;
