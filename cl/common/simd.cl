@@ -15,7 +15,20 @@
 #define WIDE(name) IMCL_JOIN(name, SIMD)
 #define WIDE_LOAD(pointer) WIDE(vload)(0, pointer)
 #define WIDE_STORE(value, pointer) WIDE(vstore)(value, 0, pointer)
-#define WIDE_ALL(truths) all(truths)
+#define WIDE_ALL(truths) WIDE(are_all_)(truths)
+
+// PoCL's all() has a branch for each value.
+IMCL_INLINE bool are_all_4(int4 truths) {
+    return (as_long2(truths).x & as_long2(truths).y) == -1;
+}
+
+IMCL_INLINE bool are_all_8(int8 truths) {
+    return are_all_4(truths.lo & truths.hi);
+}
+
+IMCL_INLINE bool are_all_16(int16 truths) {
+    return are_all_8(truths.lo & truths.hi);
+}
 #endif
 
 // 0, 1, 2 and so on, in a wide type.

@@ -4,6 +4,8 @@
 //
 // In a round, each tile that is awake is swept to its own fixed point in local memory. It then
 // wakes, for the next round, the tiles that it has something to offer.
+#include "imcl/common/memory.cl"
+#include "imcl/common/simd.cl"
 #include "imcl/flood/field.cl"
 
 #define HALO ((uint3)(TILE_X > 1, TILE_Y > 1, TILE_Z > 1))
@@ -37,31 +39,45 @@ IMCL_INLINE int slot_of(uint3 cell) {
     return slot_apart(as_int3(cell + HALO));
 }
 
+#define OFFER(tile, from_fixed, from_moving, to_fixed)                                             \
+    (!(tile)->counts_steps       ? max(from_moving, to_fixed)                                      \
+     : (from_fixed) < (to_fixed) ? 1                                                               \
+     : (from_fixed) > (to_fixed) ? DRY                                                             \
+                                 : min(from_moving, DRY) + (tile)->stride)
+#define MAY_FALL(tile, fixed, moving)                                                              \
+    ((tile)->counts_steps ? (moving) > 1 && (moving) != WALL : (moving) > (fixed))
+
 IMCL_INLINE uint offer(const tile *tile, int from, uint to_fixed) {
-    if (!tile->counts_steps)
-        return max(tile->moving[from], to_fixed);
-    const uint level = tile->fixed[from];
-    return level < to_fixed   ? 1
-           : level > to_fixed ? DRY
-                              : min(tile->moving[from], DRY) + tile->stride;
+    return OFFER(tile, tile->fixed[from], tile->moving[from], to_fixed);
 }
 
 IMCL_INLINE bool may_fall(const tile *tile, int slot) {
-    const uint own = tile->moving[slot];
-    return tile->counts_steps ? own > 1 && own != WALL : own > tile->fixed[slot];
+    return MAY_FALL(tile, tile->fixed[slot], tile->moving[slot]);
 }
 
-IMCL_INLINE bool relax_cell(const tile *tile, int slot) {
-    if (!may_fall(tile, slot))
+#if SIMD == 1
+#define CELLS(values, slot) (values)[slot]
+#else
+#define CELLS(values, slot) UNALIGNED(local, WIDE(uint), (values) + (slot))
+#endif
+
+// Lowers SIMD cells of a row, and tells whether any fell.
+IMCL_INLINE bool relax_cells(const tile *tile, int slot) {
+    const WIDE(uint) own = CELLS(tile->moving, slot), fixed = CELLS(tile->fixed, slot);
+    if (WIDE_ALL(!MAY_FALL(tile, fixed, own)))
         return false;
-    const uint own = tile->moving[slot], fixed = tile->fixed[slot];
-    uint least = own;
+    WIDE(uint) least = own;
     FOR_NEIGHBOURS (way) {
-        least = min(least, offer(tile, slot + slot_apart(way_of(way)), fixed));
+        const int from = slot + slot_apart(way_of(way));
+        const WIDE(uint) from_fixed = CELLS(tile->fixed, from),
+                         from_moving = CELLS(tile->moving, from);
+        least = min(least, OFFER(tile, from_fixed, from_moving, fixed));
     }
-    if (least < own)
-        tile->moving[slot] = least;
-    return least < own;
+    least = MAY_FALL(tile, fixed, own) ? least : own;
+    if (WIDE_ALL(least == own))
+        return false;
+    CELLS(tile->moving, slot) = least;
+    return true;
 }
 
 // Gives a bit for each way in which a tile lies that this cell has something to offer.
@@ -99,8 +115,8 @@ IMCL_INLINE bool settle_tile(const tile *tile, local uint *fell) {
     do {
         sweep++;
         bool has_fallen = false;
-        for (uint n = 0; n < EACH; n++)
-            has_fallen |= relax_cell(tile, slot_of(own_cell(sweep % 2 ? n : EACH - 1 - n)));
+        for (uint n = 0; n < EACH; n += SIMD)
+            has_fallen |= relax_cells(tile, slot_of(own_cell(sweep % 2 ? n : EACH - SIMD - n)));
         if (has_fallen)
             fell[sweep % 2] = sweep;
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -43,6 +43,7 @@ typedef struct imcl_tuning {
     int fewest_rows, most_rows;
 
     int flood_cells; // of a tile: see cl/flood/relax.cl. At least tile_group.
+    int local_bins;  // of a histogram
 
     // Of tables: see cl/table/.
     int lookup_batch, resample_rows, lut_batch;

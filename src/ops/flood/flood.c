@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LOCAL_RESERVE = 128, TILES_PER_LAUNCH = 1 << 16 };
+enum { LOCAL_RESERVE = 128, TILES_PER_LAUNCH = 1 << 16, VECTOR = 8, LONGEST_WIDE_ROW = 64 };
 
 static const char source[] = "#include \"imcl/flood/relax.cl\"\n#include \"imcl/flood/sources.cl\"";
 
@@ -44,6 +44,9 @@ static tiling make_tiling(const imcl_flood *flood) {
     while (cells > 8 && local_bytes(tile) > context->device.local_bytes);
     made.group = (int)imcl_min(tuning.tile_group, cells);
     imcl_define(&made.defines, "GROUP", made.group);
+    // A sweep in vectors takes a value only one cell along a row, so the rows must be short.
+    const bool is_wide = tuning.simd >= VECTOR && tile[0] >= VECTOR && tile[0] <= LONGEST_WIDE_ROW;
+    imcl_define(&made.defines, "SIMD", is_wide ? VECTOR : 1);
     imcl_define(&made.defines, "REACH", flood->reach);
     imcl_define(&made.defines, "TILE_X", tile[0]);
     imcl_define(&made.defines, "TILE_Y", tile[1]);

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { LOCAL_BINS = 4096, GROUPS_PER_UNIT = 8, SOURCE_ARGS = 5, MOST_OWN_ARGS = 4 };
+enum { GROUPS_PER_UNIT = 8, SOURCE_ARGS = 5, MOST_OWN_ARGS = 4 };
 
 static imcl_status launch(const imcl_counted *counted, const char *name, const imcl_arg *own,
                           size_t own_count, cl_mem words) {
@@ -19,7 +19,8 @@ static imcl_status launch(const imcl_counted *counted, const char *name, const i
     imcl_define(&defines, "GROUP", group);
     imcl_define(&defines, "HAS_MASK", counted->mask != NULL);
     imcl_define(&defines, "LOCAL_BINS",
-                imcl_halve_to_fit(LOCAL_BINS, sizeof(cl_uint), context->device.local_bytes / 2));
+                imcl_halve_to_fit(imcl_tuning_for(context).local_bins, sizeof(cl_uint),
+                                  context->device.local_bytes / 2));
     const imcl_kernel kernel = {"#include \"imcl/masks/histogram.cl\"", defines.text, name};
     imcl_arg args[SOURCE_ARGS + MOST_OWN_ARGS + 1] = {
         imcl_arg_image(counted->values, IMCL_READ), imcl_arg_image(counted->mask, IMCL_READ),
