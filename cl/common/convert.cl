@@ -46,11 +46,13 @@
      : (value) == (value)         ? (type)IMCL_LEAST(type)                                         \
                                   : (type)0)
 
-// The same from a float to any type, and faster still for u8 and u16.
+// The same from a float to any type, and faster still for those of up to 16 bits.
 #define IMCL_FROM_FLOAT(type, value)                                                               \
-    ((type)0.5f != 0 ? (type)(value)                                                               \
-     : sizeof(type) <= 2 && (type)-1 > 0                                                           \
-         ? (type)as_uint(IMCL_ROUND_INTO_BITS(value, 0.0f, (float)IMCL_MOST(type)))                \
-         : IMCL_ROUND(type, value))
+    ((type)0.5f != 0    ? (type)(value)                                                            \
+     : sizeof(type) > 2 ? IMCL_ROUND(type, value)                                                  \
+                        : (type)(as_uint(IMCL_NARROWED(type, value)) &                             \
+                                 -(uint)((type)-1 > 0 || (value) == (value))))
+#define IMCL_NARROWED(type, values)                                                                \
+    IMCL_ROUND_INTO_BITS(values, (float)IMCL_LEAST(type), (float)IMCL_MOST(type))
 
 #endif

@@ -78,13 +78,13 @@ def test_a_drawn_case_has_its_cost_against_the_tuned_one():
     assert np.isclose(drawn["cost"], tuned["floor_share"] / drawn["floor_share"], rtol=0.02)
 
 
-def test_tuning_is_stored_and_used(tmp_path):
+def test_the_quickest_right_size_is_stored_and_used(tmp_path):
     line = "--tune --afresh --filter resample --shrink 4000"
     env = {"IMCL_TUNING": str(tmp_path / "tuning")}
-    report = run("cl-bench", *line.split(), env=env).stdout
-    assert re.search(r"^resample_rows +4: .* ms; 8: [\d.]+; 16: [\d.]+", report, re.M)
+    report = run("cl-bench-with-fault", *line.split(), env=env).stdout
+    assert re.search(r"^resample_rows +4: inf ms; 8: [\d.]+; 16: [\d.]+ -> ", report, re.M)
     later = run("cl-bench", "--check", "--filter", "field", "--shrink", 4000, env=env).stdout
-    assert re.findall(".* is tuned to .*", later) == re.findall(".* is tuned to .*", report)
+    assert re.findall(".* is tuned to .*", later) == re.findall(".* is tuned to .*", report) != []
     assert len(list((tmp_path / "tuning").iterdir())) == 1
     assert "no job" in run("cl-bench", "--tune", "--filter", "x", env=env, code=1).stderr
 
@@ -94,6 +94,14 @@ def test_a_wrong_result_is_never_stored(tmp_path):
     done = run("cl-bench-with-fault", *line.split(), env={"IMCL_TUNING": str(tmp_path)}, code=1)
     assert "nothing was stored" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+@sweep
+def test_python_and_the_command_agree_on_a_sweep():
+    pytest.importorskip("imcl")
+    command = [sys.executable, "-B", ROOT / "tools/peers/interfaces.py", "--programs", BUILD]
+    table = subprocess.check_output([*command, "--sweep", "9", "--shrink", "9000"], text=True)
+    assert all(f"| {job}/" in table for job in ["distance", "label", "gaussian"])
 
 
 @sweep

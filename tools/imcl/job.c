@@ -175,6 +175,11 @@ bool job_fetch_labels(const verb_job *job, imcl_image *labels, volume *result) {
     return succeeded(imcl_image_read(labels, result->pixels));
 }
 
+imcl_threshold_params side_of_threshold(double threshold, bool is_dark) {
+    return (imcl_threshold_params){sizeof(imcl_threshold_params), is_dark ? -HUGE_VAL : threshold,
+                                   is_dark ? threshold : HUGE_VAL, !is_dark};
+}
+
 bool print_count(uint64_t count) {
     progress_clear();
     printf("%" PRIu64 "\n", count);

@@ -102,6 +102,9 @@ imcl_type job_label_type(const verb_job *job);
 // A volume that overlays the input, with these labels.
 bool job_fetch_labels(const verb_job *job, imcl_image *labels, volume *result);
 
+// The values above it or, if `is_dark`, the others.
+imcl_threshold_params side_of_threshold(double threshold, bool is_dark);
+
 // Before the outputs are put in place, so that failing here spares the old ones.
 bool print_count(uint64_t count);
 // Prints the device and the time since the start, if asked to.

@@ -40,8 +40,7 @@ static imcl_status find_foreground(const recipe *steps, const verb_job *job, con
     if (!job->threshold_text)
         TRY(imcl_otsu(bench->field, threshold));
     const bool is_dark = steps->dark && (!is_blank || job->threshold_text);
-    const imcl_threshold_params range = {sizeof range, is_dark ? -HUGE_VAL : *threshold,
-                                         is_dark ? *threshold : HUGE_VAL, !is_dark};
+    const imcl_threshold_params range = side_of_threshold(*threshold, is_dark);
     TRY(imcl_threshold(bench->field, bench->mask, &range));
     return steps->keeps_holes ? IMCL_OK : imcl_fill_holes(bench->mask, bench->mask, NULL);
 }

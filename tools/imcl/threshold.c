@@ -61,8 +61,7 @@ static imcl_status find_and_cut(request *asked, imcl_image *mask, double *found)
         const imcl_status status = imcl_otsu(asked->job.source, found);
         if (status != IMCL_OK || isnan(*found))
             return status;
-        *params = (imcl_threshold_params){sizeof *params, asked->dark ? -HUGE_VAL : *found,
-                                          asked->dark ? *found : HUGE_VAL, !asked->dark};
+        *params = side_of_threshold(*found, asked->dark);
     }
     return imcl_threshold(asked->job.source, mask, params);
 }

@@ -35,9 +35,11 @@ def rechunked(array: Any, chunks: Chunks) -> da.Array:
     return result
 
 
-def origins(chunks: Chunks) -> list[list[int]]:
-    """Where each chunk starts, along each axis."""
-    return [[0, *itertools.accumulate(sizes[:-1])] for sizes in chunks]
+def origins(chunks: Chunks) -> dict[tuple[int, ...], tuple[int, ...]]:
+    """Where the chunk of each index starts, in raster order."""
+    indices = itertools.product(*(range(len(sizes)) for sizes in chunks))
+    starts = itertools.product(*([0, *itertools.accumulate(sizes[:-1])] for sizes in chunks))
+    return dict(zip(indices, starts, strict=True))
 
 
 def _split(sizes: tuple[int, ...], most: int) -> tuple[int, ...]:

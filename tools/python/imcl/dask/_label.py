@@ -69,12 +69,11 @@ def label(
     neighbours(reach, array.ndim)
     options = {"connectivity": reach, "by_value": by_value}
 
-    graph, starts = Graph(array), origins(array.chunks)
+    graph = Graph(array)
     backwards = [step for step in _seams.steps(array.ndim, reach) if step < (0,) * array.ndim]
     surveys: dict[Index, Any] = {}
     linked = []
-    for index in np.ndindex(array.numblocks):
-        origin = tuple(map(operator.getitem, starts, index))
+    for index, origin in origins(array.chunks).items():
         surveys[index] = graph.add(_survey, graph.chunk(array, index), origin, array.shape, options)
         beside = [tuple(map(operator.add, index, step)) for step in backwards]
         earlier = tuple(other for other in beside if other in surveys)

@@ -1,6 +1,5 @@
 """Statistics of each chunk, merged in a tree."""
 
-import operator
 from collections.abc import Iterable
 from typing import Any
 
@@ -57,18 +56,17 @@ def statistics(
             raise ArgumentError(f"values has the shape {values.shape}, and needs {labels.shape}")
         values = rechunked(values, labels.chunks)
 
-    starts = origins(labels.chunks)
     graph = Graph(labels) if values is None else Graph(labels, values)
     parts = [
         graph.add(
             _measure_block,
             graph.chunk(labels, i),
             None if values is None else graph.chunk(values, i),
-            tuple(map(operator.getitem, starts, i)),
+            origin,
             steps,
             flags,
         )
-        for i in np.ndindex(labels.numblocks)
+        for i, origin in origins(labels.chunks).items()
     ]
     while len(parts) > 1:
         parts = [
