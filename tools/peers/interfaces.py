@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Runs cl-bench's distances, labels and Gaussians through Python and the command too, checks that
-those two agree, and prints the times in Markdown. Nearest sites are left out.
+those two agree, and prints the times in Markdown. Cases with nearest sites are left out.
 
 Other options, such as --sweep and --seed, go to cl-bench.
 """
@@ -127,7 +127,7 @@ def main() -> None:
         print(f"{report['device']['name']}\n")
         print("| Case | On the device, ms | Python, ms | GB/s | The command, ms |")
         print("|---|--:|--:|--:|--:|")
-        for result in report["cases"]:
+        for result in (each for each in report["cases"] if "nearest" not in each["name"]):
             python, command, moved = time_case(result, options.programs / "imcl", Path(folder))
             figures = map(figure, [result["median_ms"], python, moved / python / 1e6, command])
             print(f"| {result['name']} | {' | '.join(figures)} |", flush=True)
