@@ -28,7 +28,7 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
     const uint offsets =
         (size_t)voxel_of_block(image, origin, 0) | (IS_FLAT ? 0 : image->stride[1]);
     return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && image->stride[0] == bytes &&
-           (IS_CPU || offsets % (4 * bytes) == 0);
+           (IMCL_IS_CPU || offsets % (4 * bytes) == 0);
 }
 
 // Voxels outside the image read as zero.

@@ -33,18 +33,21 @@
 #define IMCL_MOST(type) (ULONG_MAX >> (64 - 8 * sizeof(type) + ((type)-1 < 0)))
 #define IMCL_LEAST(type) ((type)-1 < 0 ? -(long)IMCL_MOST(type) - 1 : 0)
 
-// PoCL's rint() is a long function. From IMCL_WHOLE on, every value is whole.
+// IMCL_ROUND is IMCL_CONVERT from a float or a double to an integer. PoCL's own conversions, and
+// its rint(), are long functions. From IMCL_WHOLE on, every value is whole.
+#if IMCL_IS_CPU
 #define IMCL_WHOLE(value) (sizeof(value) == sizeof(float) ? 0x1p23f : 0x1p52f)
 #define IMCL_SHIFT(value)                                                                          \
     (fabs(value) >= IMCL_WHOLE(value) ? 0 : (value) < 0 ? -IMCL_WHOLE(value) : IMCL_WHOLE(value))
 #define IMCL_RINT(value) ((value) + IMCL_SHIFT(value) - IMCL_SHIFT(value))
-
-// IMCL_CONVERT from a float or a double to an integer, which a CPU does several times as fast.
 #define IMCL_ROUND(type, value)                                                                    \
     ((value) >= IMCL_MOST(type)   ? (type)IMCL_MOST(type)                                          \
      : (value) > IMCL_LEAST(type) ? (type)IMCL_RINT(value)                                         \
      : (value) == (value)         ? (type)IMCL_LEAST(type)                                         \
                                   : (type)0)
+#else
+#define IMCL_ROUND(type, value) IMCL_CONVERT(type, value)
+#endif
 
 // The same from a float to any type, and faster still for those of up to 16 bits.
 #define IMCL_FROM_FLOAT(type, value)                                                               \

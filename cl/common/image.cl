@@ -13,6 +13,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#if defined(__x86_64__) || defined(__aarch64__)
+#define IMCL_IS_CPU 1
+#else
+#define IMCL_IS_CPU 0
+#endif
+
 // GPU compilers inline everything. PoCL must be told to, or arrays pass through memory.
 #define IMCL_INLINE static inline __attribute__((always_inline))
 

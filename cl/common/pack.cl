@@ -48,7 +48,7 @@ IMCL_INLINE void pack_long(packed_word *word, ulong pixels, int bit) {
 IMCL_INLINE packed_word pack_word(global const uchar *first, long stride, int count) {
     packed_word word = {0, 0, 0};
     if (count == WORD_BITS && stride == sizeof(PIXEL) &&
-        (IS_CPU || (size_t)first % sizeof(ulong2) == 0)) {
+        (IMCL_IS_CPU || (size_t)first % sizeof(ulong2) == 0)) {
 #pragma unroll
         for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
             const ulong2 block = VECTOR_AT(ulong2, first + i * sizeof(ulong2));

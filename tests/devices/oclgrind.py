@@ -47,7 +47,7 @@ BENIGN = [
     ),
     (
         {"relax_levels", "relax_steps"},
-        {"load_tile", "may_fall", "offer", "relax_cell", "store_tile"},
+        {"load_tile", "may_fall", "offer", "relax_cells", "store_tile"},
         "values only fall to one fixed point, and whoever lowers one wakes its readers",
     ),
     (

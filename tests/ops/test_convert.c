@@ -4,10 +4,11 @@
 #include <math.h>
 
 static const long double magnitudes[] = {
-    0,      0.49,        0.5,    1.5,         2.5,         127,         127.5,
-    128,    254.5,       255.5,  32767.5,     65535,       65536,       0x1p24L + 1,
-    0x1p31, 0x1p31L - 1, 0x1p32, 0x1p32L - 1, 0x1p53L + 1, 0x1p63L - 1, 0x1p63,
-    0x1p64, 0x1p64L - 1, 1e30,   1e300,       INFINITY};
+    0,           0.49,          0.5,         1.5,         2.5,         127,
+    127.5,       128,           254.5,       255.5,       32767.5,     65535,
+    65536,       0x1p24L + 1,   0x1p31,      0x1p31L - 1, 0x1p32,      0x1p32L - 1,
+    0x1p53L + 1, 0x1p63L - 1,   0x1p63,      0x1p64,      0x1p64L - 1, 0x1p23L - 0.5,
+    0x1p23L + 1, 0x1p31L - 0.5, 0x1p52L + 1, 1e30,        1e300,       INFINITY};
 
 enum { VALUES = 2 * COUNT(magnitudes) + 1, NAN_INDEX = VALUES - 1 };
 

@@ -230,7 +230,7 @@ static void other_bad_arguments_are_named(void **state) {
 
 // Two flat frames, which take no memory, at the limit of 2^30 pixels.
 static void the_largest_pictures(void **state) {
-    static const int64_t widths[] = {1 << 15, 4, 1 << 28};
+    static const int64_t widths[] = {1 << 15, 8, 1 << 28};
     skip_without_a_large_gpu(*state);
     const imcl_layout pair = imcl_layout_1d(IMCL_U8, 2);
     imcl_image *greys = image_holding(*state, &pair, (const uint8_t[]){40, 200});

@@ -60,6 +60,7 @@ static void narrow_and_odd_sizes_are_right(void **state) {
     check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 7, 30011), 4, false);
     check_every_drawing(*state, imcl_layout_2d(IMCL_U8, 3, 2111), 8, true);
     check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 5, 130, 101), 18, false);
+    check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 5, 40, 33), 26, true);
     check_every_drawing(*state, imcl_layout_3d(IMCL_U8, 2, 5, 7), 6, false);
 }
 

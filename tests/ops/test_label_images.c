@@ -14,15 +14,19 @@ typedef struct sample {
     uint32_t labels[VOXELS], count;
 } sample;
 
-static const sample *make_sample(bool by_value) {
+static const sample *make_sample_of(int64_t width, int64_t depth, bool by_value) {
     static sample made;
-    made.grid = imcl_layout_3d(IMCL_U8, WIDTH, HEIGHT, DEPTH);
+    made.grid = imcl_layout_3d(IMCL_U8, width, VOXELS / width / depth, depth);
     made.params = (imcl_label_params){sizeof made.params, 0, by_value};
     uint8_t *classes = draw_classes(&made.grid, PATCHES, 5);
     memcpy(made.classes, classes, VOXELS);
     free(classes);
     made.count = reference_label(&made.grid, made.classes, &made.params, made.labels);
     return &made;
+}
+
+static const sample *make_sample(bool by_value) {
+    return make_sample_of(WIDTH, DEPTH, by_value);
 }
 
 // Releases the images.
@@ -69,17 +73,26 @@ static void any_type_goes_in_and_any_integer_type_comes_out(void **state) {
     imcl_context_release(context);
 }
 
-static void any_strides_give_the_same_result(void **state) {
+static void check_tangled(imcl_context *context, const sample *wanted, uint64_t *seed) {
     static int32_t host[2][3 * VOXELS];
+    imcl_image *mask = tangled_image(context, wanted->grid, host[0], seed);
+    assert_ok(imcl_image_write(mask, wanted->classes));
+    check_sample(
+        wanted, mask,
+        tangled_image(context, imcl_layout_like(&wanted->grid, IMCL_I32, 1), host[1], seed));
+}
+
+static void any_strides_give_the_same_result(void **state) {
     uint64_t seed = 4;
-    for (int round = 0; round < 30; round++) {
-        const sample *wanted = make_sample(round % 2);
-        imcl_image *mask = tangled_image(*state, wanted->grid, host[0], &seed);
-        assert_ok(imcl_image_write(mask, wanted->classes));
-        check_sample(
-            wanted, mask,
-            tangled_image(*state, imcl_layout_like(&wanted->grid, IMCL_I32, 1), host[1], &seed));
-    }
+    for (int round = 0; round < 30; round++)
+        check_tangled(*state, make_sample(round % 2), &seed);
+}
+
+static void a_narrow_image_may_have_any_strides(void **state) {
+    skip_unless_sweeping(*state);
+    uint64_t seed = 5;
+    for (int round = 0; round < 10; round++)
+        check_tangled(*state, make_sample_of(5, 110, true), &seed);
 }
 
 static void the_labels_may_replace_the_mask(void **state) {
@@ -212,6 +225,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_type_goes_in_and_any_integer_type_comes_out),
         cmocka_unit_test(any_strides_give_the_same_result),
+        cmocka_unit_test(a_narrow_image_may_have_any_strides),
         cmocka_unit_test(the_labels_may_replace_the_mask),
         cmocka_unit_test(a_narrow_type_is_an_error_that_spares_the_labels),
         cmocka_unit_test(without_the_count_nothing_is_waited_for),

@@ -128,6 +128,35 @@ static void any_strides_and_overlaps_work(void **state) {
     free(host);
 }
 
+static imcl_image *by_columns(const picture *made) {
+    imcl_layout layout = made->layout;
+    layout.stride[1] = layout.stride[0];
+    layout.stride[0] *= layout.size[1];
+    imcl_image *memory = image_holding(imcl_image_context(made->image), &made->layout, NULL);
+    imcl_image *image = NULL;
+    assert_ok(imcl_image_view(memory, &layout, 0, &image));
+    imcl_image_release(memory);
+    assert_ok(imcl_convert(made->image, image));
+    return image;
+}
+
+static void images_may_be_stored_by_columns(void **state) {
+    uint64_t seed = 5;
+    const picture fine = random_picture(*state, picture_layout(IMCL_F32, 37, 72, 1), &seed);
+    const picture coarse =
+        random_picture(*state, imcl_pyramid_coarser(&fine.layout, IMCL_F32), &seed);
+    imcl_image *turned_fine = by_columns(&fine), *turned_coarse = by_columns(&coarse);
+    assert_ok(imcl_pyramid_expand_add(turned_fine, turned_coarse, turned_fine));
+    assert_step(&fine, &coarse, 1, turned_fine);
+    assert_ok(imcl_convert(fine.image, turned_fine));
+    assert_ok(imcl_pyramid_reduce(turned_fine, turned_coarse));
+    assert_step(&fine, NULL, 0, turned_coarse);
+    imcl_image_release(turned_fine);
+    imcl_image_release(turned_coarse);
+    release_picture(&fine);
+    release_picture(&coarse);
+}
+
 static void bad_arguments_are_named(void **state) {
     const imcl_layout layouts[] = {
         picture_layout(IMCL_U8, 9, 8, 3),  picture_layout(IMCL_U8, 5, 4, 3),
@@ -153,6 +182,7 @@ int main(void) {
         cmocka_unit_test(types_round_and_saturate),
         cmocka_unit_test(a_laplacian_pyramid_rebuilds_its_image_in_place),
         cmocka_unit_test(any_strides_and_overlaps_work),
+        cmocka_unit_test(images_may_be_stored_by_columns),
         cmocka_unit_test(bad_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

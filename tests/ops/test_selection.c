@@ -62,7 +62,7 @@ static void check_random_selections(imcl_context *context, imcl_layout grid) {
 
 static void random_selections_are_right(void **state) {
     check_random_selections(*state, imcl_layout_3d(IMCL_I32, 68, 45, 21));
-    check_random_selections(*state, imcl_layout_3d(IMCL_U16, 301, 1, 103));
+    check_random_selections(*state, imcl_layout_3d(IMCL_U16, 3, 1, 10001));
     check_random_selections(*state, imcl_layout_1d(IMCL_I64, 9001));
 }
 

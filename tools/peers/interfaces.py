@@ -120,14 +120,17 @@ def time_case(result: dict[str, Any], program: Path, folder: Path) -> tuple[floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--programs", type=Path, default=BUILD, help="the folder of both")
+    parser.add_argument("--filter", default=",".join(f"{job}/" for job in JOBS))
     options, others = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
-        own_jobs = ["--filter", ",".join(f"{job}/" for job in JOBS)]
-        report = bench_report(options.programs / "cl-bench", folder, own_jobs + others)
+        others += ["--filter", options.filter]
+        report = bench_report(options.programs / "cl-bench", folder, others)
         print(f"{report['device']['name']}\n")
         print("| Case | On the device, ms | Python, ms | GB/s | The command, ms |")
         print("|---|--:|--:|--:|--:|")
-        for result in (each for each in report["cases"] if "nearest" not in each["name"]):
+        for result in report["cases"]:
+            if result["name"].split("/")[0] not in JOBS or "nearest" in result["name"]:
+                continue
             python, command, moved = time_case(result, options.programs / "imcl", Path(folder))
             figures = map(figure, [result["median_ms"], python, moved / python / 1e6, command])
             print(f"| {result['name']} | {' | '.join(figures)} |", flush=True)

@@ -45,7 +45,8 @@ static tiling make_tiling(const imcl_flood *flood) {
     made.group = (int)imcl_min(tuning.tile_group, cells);
     imcl_define(&made.defines, "GROUP", made.group);
     // A sweep in vectors takes a value only one cell along a row, so the rows must be short.
-    const bool is_wide = tuning.simd >= VECTOR && tile[0] >= VECTOR && tile[0] <= LONGEST_WIDE_ROW;
+    const bool is_wide = made.group == 1 && tuning.simd >= VECTOR && tile[0] >= VECTOR &&
+                         tile[0] <= LONGEST_WIDE_ROW;
     imcl_define(&made.defines, "SIMD", is_wide ? VECTOR : 1);
     imcl_define(&made.defines, "REACH", flood->reach);
     imcl_define(&made.defines, "TILE_X", tile[0]);

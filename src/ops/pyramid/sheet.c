@@ -49,7 +49,9 @@ static imcl_sheet_type sheet_type(imcl_type type) {
 // Rows follow memory, unless they would be short and the other way is longer.
 imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, const imcl_tuning *tuning) {
     const imcl_layout layout = imcl_image_device_layout(finest);
-    int along = llabs(layout.stride[1]) < llabs(layout.stride[0]);
+    int order[4];
+    imcl_layout_order(&layout, order);
+    int along = order[order[0] == IMCL_CHANNELS] == 1;
     if (layout.size[along] < tuning->least_row && layout.size[!along] > layout.size[along])
         along = !along;
     return (imcl_sheet_grid){tuning->row_span, along, {layout.size[along], layout.size[!along]}};

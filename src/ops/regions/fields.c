@@ -4,7 +4,6 @@
 #include "runtime/layout.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 enum { DIGIT_BITS = 28, COUNT_BITS = 35, BLOCK_SIDE = 4 };
 
@@ -35,21 +34,13 @@ static void size_value_fields(imcl_fields *fields) {
 }
 
 // Blocks follow the labels' memory, and pass over axes too short to fill them.
-static int order_axes(const imcl_layout *labels, int axes[3]) {
-    const int count = imcl_layout_long_axes(labels, axes);
-    for (int place = 0; place < count; place++) {
-        for (int i = place + 1; i < count; i++) {
-            const int held = axes[place], other = axes[i];
-            const int64_t gain = imcl_min(labels->size[other], BLOCK_SIDE) -
-                                 imcl_min(labels->size[held], BLOCK_SIDE);
-            if (gain > 0 ||
-                (gain == 0 && llabs(labels->stride[other]) < llabs(labels->stride[held]))) {
-                axes[place] = other;
-                axes[i] = held;
-            }
-        }
-    }
-    return count;
+static void order_axes(const imcl_layout *labels, int axes[3]) {
+    int order[4], count = 0;
+    imcl_layout_order(labels, order);
+    for (int side = BLOCK_SIDE; side > 0; side--)
+        for (int i = 0; i < 4; i++)
+            if (order[i] != IMCL_CHANNELS && imcl_min(labels->size[order[i]], BLOCK_SIDE) == side)
+                axes[count++] = order[i];
 }
 
 imcl_fields imcl_fields_for(const imcl_layout *labels, const imcl_layout *values,
@@ -58,7 +49,8 @@ imcl_fields imcl_fields_for(const imcl_layout *labels, const imcl_layout *values
         .measures = values ? measures : measures & (IMCL_MEASURE_BOX | IMCL_MEASURE_CENTROID),
         .key = imcl_type_widened(labels->type),
         .value = values ? values->type : IMCL_U8};
-    fields.axis_count = order_axes(labels, fields.axes);
+    fields.axis_count = imcl_layout_long_axes(labels, fields.axes);
+    order_axes(labels, fields.axes);
     fields.words[IMCL_FIELD_BOX] = measures & IMCL_MEASURE_BOX ? 2 * fields.axis_count : 0;
     fields.words[IMCL_FIELD_COUNT] = 2;
     fields.words[IMCL_FIELD_PLACES] = measures & IMCL_MEASURE_CENTROID ? 3 * fields.axis_count : 0;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 enum { GROUPS = 5, FEWEST_VOXELS = 64 * 64, LARGE_VOXELS = 4200000 };
+enum { MOST_LOPSIDED = 1 << 28 }; // more voxels in short rows would pass some operations' limits
 
 #define BIT(n) (1U << (n))
 #define HARD_PICTURES                                                                              \
@@ -226,7 +227,7 @@ static double draw_voxels(dice *own, const bench_case *tuned, int64_t most) {
 static imcl_layout draw_grid(dice *own, int axes, double voxels) {
     imcl_layout grid = imcl_layout_1d(IMCL_U8, 1);
     grid.axes = axes;
-    const int is_lopsided = below(own, 2);
+    const int is_lopsided = below(own, 2) && voxels <= MOST_LOPSIDED;
     const int short_axes = is_lopsided * (1 + below(own, axes - 1)), first = below(own, axes);
     for (int i = 0; i < axes; i++) {
         double side = pow(voxels, 1.0 / (axes - i));
