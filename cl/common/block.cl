@@ -9,6 +9,16 @@
 #define BLOCK_X (IS_FLAT ? BLOCK : 4)
 #define BLOCK_SIZE ((uint3)(BLOCK_X, BLOCK / BLOCK_X, 1))
 #define FOR_VOXELS(i) _Pragma("unroll") for (int i = 0; i < BLOCK; i++)
+#define FOR_QUADS(i) _Pragma("unroll") for (int i = 0; i < BLOCK; i += 4)
+
+// Four voxels of a block's array. A CPU keeps them in one register only if it sees them as one.
+#if IMCL_IS_CPU
+#define QUAD_AT(type, voxels) UNALIGNED(private, IMCL_JOIN(type, 4), voxels)
+#define SET_QUAD(type, voxels, quad) (QUAD_AT(type, voxels) = (quad))
+#else
+#define QUAD_AT(type, voxels) vload4(0, voxels)
+#define SET_QUAD(type, voxels, quad) vstore4(quad, 0, voxels)
+#endif
 
 IMCL_INLINE uint3 size_of(const imcl_image *image) {
     return (uint3)(image->size[0], image->size[1], image->size[2]);
@@ -35,14 +45,10 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
 #define DEFINE_BLOCK_READER(name, type, wide_type)                                                 \
     IMCL_INLINE void name(const imcl_image *image, uint3 origin, wide_type voxels[BLOCK]) {        \
         if (has_whole_quads(image, origin, sizeof(type))) {                                        \
-            _Pragma("unroll") for (int i = 0; i < BLOCK; i += 4) {                                 \
-                const IMCL_JOIN(type, 4) quad =                                                    \
-                    VECTOR_AT(IMCL_JOIN(type, 4), voxel_of_block(image, origin, i));               \
-                voxels[i] = quad.x;                                                                \
-                voxels[i + 1] = quad.y;                                                            \
-                voxels[i + 2] = quad.z;                                                            \
-                voxels[i + 3] = quad.w;                                                            \
-            }                                                                                      \
+            FOR_QUADS (i)                                                                          \
+                SET_QUAD(wide_type, voxels + i,                                                    \
+                         IMCL_JOIN(convert_, IMCL_JOIN(wide_type, 4))(                             \
+                             VECTOR_AT(IMCL_JOIN(type, 4), voxel_of_block(image, origin, i))));    \
             return;                                                                                \
         }                                                                                          \
         FOR_VOXELS (i) {                                                                           \
@@ -56,10 +62,8 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
 IMCL_INLINE void write_block(const imcl_image *image, uint3 origin, const OUTPUT voxels[BLOCK]) {
     typedef IMCL_JOIN(OUTPUT, 4) quad;
     if (has_whole_quads(image, origin, sizeof(OUTPUT))) {
-#pragma unroll
-        for (int i = 0; i < BLOCK; i += 4)
-            VECTOR_AT(quad, voxel_of_block(image, origin, i)) =
-                (quad)(voxels[i], voxels[i + 1], voxels[i + 2], voxels[i + 3]);
+        FOR_QUADS (i)
+            VECTOR_AT(quad, voxel_of_block(image, origin, i)) = QUAD_AT(OUTPUT, voxels + i);
         return;
     }
     FOR_VOXELS (i) {

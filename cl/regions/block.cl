@@ -17,30 +17,30 @@ IMCL_INLINE uint3 block_origin(const imcl_image *image, uint block) {
 
 DEFINE_BLOCK_READER(read_keys, LABEL, KEY)
 
+typedef IMCL_JOIN(KEY, 4) key_quad;
+
 IMCL_INLINE KEY greatest_key(const KEY keys[BLOCK]) {
-    KEY greatest = 0;
-    FOR_VOXELS (i) {
-        greatest = max(greatest, keys[i]);
-    }
-    return greatest;
+    key_quad greatest = 0;
+    FOR_QUADS (i)
+        greatest = max(greatest, QUAD_AT(KEY, keys + i));
+    return max(max(greatest.x, greatest.z), max(greatest.y, greatest.w));
 }
 
 // The greatest key under `key`, or 0. For keys that are not under it, the difference wraps around.
 IMCL_INLINE KEY next_key(const KEY keys[BLOCK], KEY key) {
-    KEY gap = key - 1;
-    FOR_VOXELS (i) {
-        gap = min(gap, key - 1 - keys[i]);
-    }
-    return key - 1 - gap;
+    key_quad gaps = key - 1;
+    FOR_QUADS (i)
+        gaps = min(gaps, key - 1 - QUAD_AT(KEY, keys + i));
+    return key - 1 - min(min(gaps.x, gaps.z), min(gaps.y, gaps.w));
 }
 
 // The voxels that have `key`, as bits.
 IMCL_INLINE uint members_of(const KEY keys[BLOCK], KEY key) {
-    uint members = 0;
-    FOR_VOXELS (i) {
-        members |= keys[i] == key ? 1u << i : 0;
-    }
-    return members;
+    uint4 members = 0;
+    FOR_QUADS (i)
+        members |=
+            convert_int4(QUAD_AT(KEY, keys + i) == key) ? (uint4)(1, 2, 4, 8) << i : (uint4)0;
+    return members.x | members.y | members.z | members.w;
 }
 
 #endif

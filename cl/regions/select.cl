@@ -51,12 +51,14 @@ kernel void repaint_labels(global const uint *words, uint capacity, global const
         OUTPUT voxels[BLOCK] = {0};
         read_keys(&labels, origin, keys);
         for (KEY key = greatest_key(keys); key; key = next_key(keys, key)) {
-            const uint members = members_of(keys, key), slot = look_up(words, capacity, key);
+            const uint slot = look_up(words, capacity, key);
             const uint number = slot == NO_SLOT ? 0 : numbers[slot];
             const OUTPUT label = renumbers || !number ? number : key;
-            FOR_VOXELS (i) {
-                voxels[i] = members >> i & 1 ? label : voxels[i];
-            }
+            FOR_QUADS (i)
+                SET_QUAD(OUTPUT, voxels + i,
+                         QUAD_AT(OUTPUT, voxels + i) | (IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, 4))(
+                                                            QUAD_AT(KEY, keys + i) == key) &
+                                                        label));
         }
         write_block(&selected, origin, voxels);
     }
