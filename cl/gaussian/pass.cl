@@ -128,6 +128,14 @@ IMCL_INLINE bool run_from(states now, const filter *by, real reference, const fo
     return WIDE_ALL(isfinite(now.forward.mean[0]));
 }
 
+// PoCL's hypot() is slow. The ratio of two zeros, or of two infinities, is NaN.
+IMCL_INLINE real length_of(real a, real b) {
+    if (SIMD == 1)
+        return hypot(a, b);
+    const real longer = max(fabs(a), fabs(b)), ratio = min(fabs(a), fabs(b)) / longer;
+    return ratio == ratio ? longer * sqrt(1 + ratio * ratio) : longer;
+}
+
 IMCL_INLINE void join_partial(const imcl_image *partial, const task tasks[SIMD], int chunk,
                               real *samples) {
     const float zeros[SIMD] = {0};
@@ -135,7 +143,7 @@ IMCL_INLINE void join_partial(const imcl_image *partial, const task tasks[SIMD],
     read_floats(partial, tasks, zeros, chunk, chunk, terms);
     FOR_SAMPLES (i, chunk) {
         const real own = samples[i], other = terms[i];
-        samples[i] = JOIN == JOIN_ADD ? own + other : hypot(own, other);
+        samples[i] = JOIN == JOIN_ADD ? own + other : length_of(own, other);
     }
 }
 
