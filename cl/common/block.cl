@@ -11,13 +11,26 @@
 #define FOR_VOXELS(i) _Pragma("unroll") for (int i = 0; i < BLOCK; i++)
 #define FOR_QUADS(i) _Pragma("unroll") for (int i = 0; i < BLOCK; i += 4)
 
-// Four voxels of a block's array. A CPU keeps them in one register only if it sees them as one.
+// A part of a block's array is what fits one register: a quad on a CPU, and a voxel on a GPU.
+// PART(uint) is then uint4 or uint.
 #if IMCL_IS_CPU
-#define QUAD_AT(type, voxels) UNALIGNED(private, IMCL_JOIN(type, 4), voxels)
-#define SET_QUAD(type, voxels, quad) (QUAD_AT(type, voxels) = (quad))
+#define FOR_PARTS FOR_QUADS
+#define PART(name) IMCL_JOIN(name, 4)
+#define PART_AT(type, voxels) UNALIGNED(private, PART(type), voxels)
+#define FOLD_PART(how, part) how(how((part).x, (part).z), how((part).y, (part).w))
+#define PART_BITS ((uint4)(1, 2, 4, 8))
+#define QUAD_AT PART_AT
+#define SET_QUAD(type, voxels, quad) (PART_AT(type, voxels) = PART(IMCL_JOIN(convert_, type))(quad))
 #else
-#define QUAD_AT(type, voxels) vload4(0, voxels)
-#define SET_QUAD(type, voxels, quad) vstore4(quad, 0, voxels)
+#define FOR_PARTS FOR_VOXELS
+#define PART(name) name
+#define PART_AT(type, voxels) (*(voxels))
+#define FOLD_PART(how, part) (part)
+#define PART_BITS 1u
+#define QUAD_AT(type, voxels)                                                                      \
+    (IMCL_JOIN(type, 4))((voxels)[0], (voxels)[1], (voxels)[2], (voxels)[3])
+#define SET_QUAD(type, voxels, quad)                                                               \
+    ((voxels)[0] = (quad).x, (voxels)[1] = (quad).y, (voxels)[2] = (quad).z, (voxels)[3] = (quad).w)
 #endif
 
 IMCL_INLINE uint3 size_of(const imcl_image *image) {
@@ -45,10 +58,11 @@ IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int byte
 #define DEFINE_BLOCK_READER(name, type, wide_type)                                                 \
     IMCL_INLINE void name(const imcl_image *image, uint3 origin, wide_type voxels[BLOCK]) {        \
         if (has_whole_quads(image, origin, sizeof(type))) {                                        \
-            FOR_QUADS (i)                                                                          \
-                SET_QUAD(wide_type, voxels + i,                                                    \
-                         IMCL_JOIN(convert_, IMCL_JOIN(wide_type, 4))(                             \
-                             VECTOR_AT(IMCL_JOIN(type, 4), voxel_of_block(image, origin, i))));    \
+            FOR_QUADS (i) {                                                                        \
+                const IMCL_JOIN(type, 4) quad =                                                    \
+                    VECTOR_AT(IMCL_JOIN(type, 4), voxel_of_block(image, origin, i));               \
+                SET_QUAD(wide_type, voxels + i, quad);                                             \
+            }                                                                                      \
             return;                                                                                \
         }                                                                                          \
         FOR_VOXELS (i) {                                                                           \

@@ -17,30 +17,29 @@ IMCL_INLINE uint3 block_origin(const imcl_image *image, uint block) {
 
 DEFINE_BLOCK_READER(read_keys, LABEL, KEY)
 
-typedef IMCL_JOIN(KEY, 4) key_quad;
-
 IMCL_INLINE KEY greatest_key(const KEY keys[BLOCK]) {
-    key_quad greatest = 0;
-    FOR_QUADS (i)
-        greatest = max(greatest, QUAD_AT(KEY, keys + i));
-    return max(max(greatest.x, greatest.z), max(greatest.y, greatest.w));
+    PART(KEY) greatest = 0;
+    FOR_PARTS (i)
+        greatest = max(greatest, PART_AT(KEY, keys + i));
+    return FOLD_PART(max, greatest);
 }
 
 // The greatest key under `key`, or 0. For keys that are not under it, the difference wraps around.
 IMCL_INLINE KEY next_key(const KEY keys[BLOCK], KEY key) {
-    key_quad gaps = key - 1;
-    FOR_QUADS (i)
-        gaps = min(gaps, key - 1 - QUAD_AT(KEY, keys + i));
-    return key - 1 - min(min(gaps.x, gaps.z), min(gaps.y, gaps.w));
+    PART(KEY) gap = key - 1;
+    FOR_PARTS (i)
+        gap = min(gap, key - 1 - PART_AT(KEY, keys + i));
+    return key - 1 - FOLD_PART(min, gap);
 }
+
+#define EITHER(a, b) ((a) | (b))
 
 // The voxels that have `key`, as bits.
 IMCL_INLINE uint members_of(const KEY keys[BLOCK], KEY key) {
-    uint4 members = 0;
-    FOR_QUADS (i)
-        members |=
-            convert_int4(QUAD_AT(KEY, keys + i) == key) ? (uint4)(1, 2, 4, 8) << i : (uint4)0;
-    return members.x | members.y | members.z | members.w;
+    PART(uint) members = 0;
+    FOR_PARTS (i)
+        members |= PART(convert_int)(PART_AT(KEY, keys + i) == key) ? PART_BITS << i : 0;
+    return FOLD_PART(EITHER, members);
 }
 
 #endif

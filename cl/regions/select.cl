@@ -54,11 +54,12 @@ kernel void repaint_labels(global const uint *words, uint capacity, global const
             const uint slot = look_up(words, capacity, key);
             const uint number = slot == NO_SLOT ? 0 : numbers[slot];
             const OUTPUT label = renumbers || !number ? number : key;
-            FOR_QUADS (i)
-                SET_QUAD(OUTPUT, voxels + i,
-                         QUAD_AT(OUTPUT, voxels + i) | (IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, 4))(
-                                                            QUAD_AT(KEY, keys + i) == key) &
-                                                        label));
+            FOR_PARTS (i) {
+                const PART(OUTPUT) is_member =
+                    PART(IMCL_JOIN(convert_, OUTPUT))(PART_AT(KEY, keys + i) == key);
+                PART_AT(OUTPUT, voxels + i) =
+                    is_member ? (PART(OUTPUT))label : PART_AT(OUTPUT, voxels + i);
+            }
         }
         write_block(&selected, origin, voxels);
     }
