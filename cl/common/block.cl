@@ -48,10 +48,10 @@ IMCL_INLINE global uchar *voxel_of_block(const imcl_image *image, uint3 origin, 
 
 // Whether the block lies inside the image, and its quads can be moved as vectors.
 IMCL_INLINE bool has_whole_quads(const imcl_image *image, uint3 origin, int bytes) {
-    const uint offsets =
-        (size_t)voxel_of_block(image, origin, 0) | (IS_FLAT ? 0 : image->stride[1]);
-    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && image->stride[0] == bytes &&
-           (IMCL_IS_CPU || offsets % (4 * bytes) == 0);
+    const uint pitch = IS_FLAT || IMCL_IS_CPU ? 0 : image->stride[1];
+    const uint strides = pitch | (image->stride[0] != bytes);
+    const uint offsets = (IMCL_IS_CPU ? 0 : (size_t)voxel_of_block(image, origin, 0)) | strides;
+    return is_within(origin + BLOCK_SIZE - 1, size_of(image)) && offsets % (4 * bytes) == 0;
 }
 
 // Voxels outside the image read as zero.
