@@ -39,16 +39,17 @@ IMCL_INLINE int slot_of(uint3 cell) {
     return slot_apart(as_int3(cell + HALO));
 }
 
-#define OFFER(tile, from_fixed, from_moving, to_fixed)                                             \
+// For cells or vectors of them. Oclgrind gets the min() of a vector and a scalar wrong.
+#define OFFER(type, tile, from_fixed, from_moving, to_fixed)                                       \
     (!(tile)->counts_steps       ? max(from_moving, to_fixed)                                      \
      : (from_fixed) < (to_fixed) ? 1                                                               \
      : (from_fixed) > (to_fixed) ? DRY                                                             \
-                                 : min(from_moving, DRY) + (tile)->stride)
+                                 : min(from_moving, (type)DRY) + (tile)->stride)
 #define MAY_FALL(tile, fixed, moving)                                                              \
     ((tile)->counts_steps ? (moving) > 1 && (moving) != WALL : (moving) > (fixed))
 
 IMCL_INLINE uint offer(const tile *tile, int from, uint to_fixed) {
-    return OFFER(tile, tile->fixed[from], tile->moving[from], to_fixed);
+    return OFFER(uint, tile, tile->fixed[from], tile->moving[from], to_fixed);
 }
 
 IMCL_INLINE bool may_fall(const tile *tile, int slot) {
@@ -71,7 +72,7 @@ IMCL_INLINE bool relax_cells(const tile *tile, int slot) {
         const int from = slot + slot_apart(way_of(way));
         const WIDE(uint) from_fixed = CELLS(tile->fixed, from),
                          from_moving = CELLS(tile->moving, from);
-        least = min(least, OFFER(tile, from_fixed, from_moving, fixed));
+        least = min(least, OFFER(WIDE(uint), tile, from_fixed, from_moving, fixed));
     }
     least = MAY_FALL(tile, fixed, own) ? least : own;
     if (WIDE_ALL(least == own))
