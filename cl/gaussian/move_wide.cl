@@ -91,11 +91,10 @@ IMCL_INLINE void transpose(float4 square[4]) {
 
 // A CPU's own saturating conversions go value by value.
 #define TO_OUTPUT(count, values)                                                                   \
-    (sizeof(OUTPUT) <= 2 ? IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, count))(                          \
-                               IMCL_JOIN(as_int, count)(IMCL_ROUND_INTO_BITS(                      \
-                                   values, (float)IMCL_LEAST(OUTPUT), (float)IMCL_MOST(OUTPUT))) - \
-                               as_int(0x1.8p23f))                                                  \
-                         : STORED(IMCL_JOIN(OUTPUT, count))(values))
+    (sizeof(OUTPUT) <= 2                                                                           \
+         ? IMCL_JOIN(convert_, IMCL_JOIN(OUTPUT, count))(                                          \
+               IMCL_JOIN(as_int, count)(IMCL_NARROWED(OUTPUT, values)) - as_int(0x1.8p23f))        \
+         : STORED(IMCL_JOIN(OUTPUT, count))(values))
 
 IMCL_INLINE void write_quad(global uchar *first, STEP step, int i, int count, float4 values) {
     typedef IMCL_JOIN(OUTPUT, 4) output_quad;

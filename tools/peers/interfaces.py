@@ -7,10 +7,8 @@ Other options, such as --sweep and --seed, go to cl-bench.
 
 import argparse
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from timing import BUILD, bench_report, figure, median_ms
+from whole_commands import median_seconds
 
 import imcl
 
@@ -86,14 +85,6 @@ def empty_view(shape: tuple[int, ...], dtype: str, view: str) -> NDArray[Any]:
     return np.flip(array, tuple(range(len(shape)))[-2:]) if view == "flipped" else array
 
 
-def run_command(command: list[str | Path]) -> float:
-    """The ms of a second run, whose kernels are cached."""
-    for _ in range(2):
-        start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return 1e3 * (time.perf_counter() - start)
-
-
 def time_case(result: dict[str, Any], program: Path, folder: Path) -> tuple[float, float, int]:
     """The ms in Python and in the command, and the bytes that they move."""
     name, *worn = result["name"].split("+")
@@ -109,7 +100,7 @@ def time_case(result: dict[str, Any], program: Path, folder: Path) -> tuple[floa
 
     np.save(folder / "in.npy", source)
     files: list[str | Path] = [folder / "in.npy", "-o", folder / "out.npy"]
-    in_command = run_command([program, job, *files, *request.options])
+    in_command = 1e3 * median_seconds([program, job, *files, *request.options], runs=1)
     # The command's distances are always f32, and the view can change a Gaussian's rounding.
     slack = 0 if job != "gaussian" else 1e-5 if target.dtype.kind == "f" else 1
     if not np.allclose(np.load(folder / "out.npy"), target, 1e-6 * (job == "distance"), slack):
