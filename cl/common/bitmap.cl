@@ -31,4 +31,16 @@ IMCL_INLINE int lowest_bit(uint bits) {
     return highest_bit(bits & -bits);
 }
 
+// Clears one of the set bits, whichever is quicker, and returns its place.
+IMCL_INLINE int take_bit(uint *bits) {
+#if IMCL_IS_CPU
+    const int bit = __builtin_ctz(*bits);
+    *bits &= *bits - 1;
+#else
+    const int bit = highest_bit(*bits);
+    *bits ^= 1u << bit;
+#endif
+    return bit;
+}
+
 #endif

@@ -6,9 +6,8 @@
 #define IMCL_COMMON_PACK_CL
 
 #include "imcl/common/bitmap.cl"
+#include "imcl/common/loops.cl"
 #include "imcl/common/memory.cl"
-
-#define PER_LONG (8 / sizeof(PIXEL))
 
 typedef struct {
     uint set;     // the pixel is not zero
@@ -25,6 +24,30 @@ IMCL_INLINE void pack_pixel(packed_word *word, PIXEL pixel, int bit) {
     word->changed |= (uint)(pixel != word->last) << bit;
     word->last = pixel;
 }
+
+#ifdef __SSE2__
+IMCL_INLINE uint bits_of(char16 truths) {
+    return __builtin_ia32_pmovmskb128(truths);
+}
+
+// Its two halves may overlap.
+#define LEAST_ADJACENT 16
+
+IMCL_INLINE void pack_adjacent(packed_word *word, global const PIXEL *first, int count) {
+    typedef IMCL_JOIN(PIXEL, 16) pixels;
+    UNROLLED (i, 2) {
+        const int bit = i * (count - 16);
+        const pixels own = VECTOR_AT(pixels, first + bit);
+        const PIXEL last = bit ? first[bit - 1] : 0;
+        word->set |= bits_of(convert_char16(own << IS_FLOAT != (PIXEL)0)) << bit;
+        word->changed |= bits_of(convert_char16(own != (pixels)(last, own.lo, own.s89ab, own.scde)))
+                         << bit;
+    }
+    word->last = first[count - 1];
+}
+#else
+#define LEAST_ADJACENT WORD_BITS
+#define PER_LONG (8 / sizeof(PIXEL))
 
 // Eight bytes take one multiplication, which gathers the top bit of each.
 IMCL_INLINE uint nonzero_bytes(ulong bytes) {
@@ -44,17 +67,21 @@ IMCL_INLINE void pack_long(packed_word *word, ulong pixels, int bit) {
         pack_pixel(word, pixels >> (8 * sizeof(PIXEL) * i), bit + i);
 }
 
+IMCL_INLINE void pack_adjacent(packed_word *word, global const PIXEL *first, int count) {
+    UNROLLED (i, WORD_BITS / (2 * PER_LONG)) {
+        const ulong2 block = VECTOR_AT(ulong2, first + 2 * PER_LONG * i);
+        pack_long(word, block.x, 2 * PER_LONG * i);
+        pack_long(word, block.y, 2 * PER_LONG * i + PER_LONG);
+    }
+}
+#endif
+
 // Reads `count` pixels, at most WORD_BITS.
 IMCL_INLINE packed_word pack_word(global const uchar *first, long stride, int count) {
     packed_word word = {0, 0, 0};
-    if (count == WORD_BITS && stride == sizeof(PIXEL) &&
+    if (count >= LEAST_ADJACENT && stride == sizeof(PIXEL) &&
         (IMCL_IS_CPU || (size_t)first % sizeof(ulong2) == 0)) {
-#pragma unroll
-        for (int i = 0; i < WORD_BITS / (2 * PER_LONG); i++) {
-            const ulong2 block = VECTOR_AT(ulong2, first + i * sizeof(ulong2));
-            pack_long(&word, block.x, 2 * PER_LONG * i);
-            pack_long(&word, block.y, 2 * PER_LONG * i + PER_LONG);
-        }
+        pack_adjacent(&word, (global const PIXEL *)first, count);
         return word;
     }
 #pragma unroll 8

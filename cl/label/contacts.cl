@@ -30,13 +30,25 @@ typedef struct {
     global const uchar *voxels;
 } corner;
 
+// The caller adds the trees and the open axes.
+IMCL_INLINE cube cube_in_image(const imcl_image *image, word_grid grid, uint3 place,
+                               global const stored_runs *runs) {
+    return (cube){.runs = runs,
+                  .word = word_at(grid, place),
+                  .row_step = grid.columns,
+                  .slice_step = grid.columns * grid.height,
+                  .image = image,
+                  .voxels = first_voxel(image, place),
+                  .share = ~0u};
+}
+
 // The word one step back along `axes`, which is empty if there is none.
 IMCL_INLINE corner corner_at(const cube *words, int axes) {
     const bool x = axes & ALONG_X, y = axes & ALONG_Y, z = axes & ALONG_Z;
     const uint word = words->word - x - y * words->row_step - z * words->slice_step;
     stored_runs stored = 0;
     if (axes < 1 << AXES && (axes & ~words->open_axes) == 0)
-        stored = words->trees.is_tile ? words->tile_runs[word] : words->runs[word];
+        stored = is_local(&words->trees) ? words->tile_runs[word] : words->runs[word];
     const word_runs runs = LOAD_RUNS(stored);
     const long *stride = words->image->stride;
     return (corner){runs.bits, runs.starts, word * RUNS,
@@ -61,10 +73,9 @@ IMCL_INLINE void join_each(cube *words, uint contacts, corner p, int p_step, cor
     for (contacts &= words->share; any_lane(contacts);) {
         if (!contacts)
             continue;
-        const int bit = highest_bit(contacts), p_bit = bit + p_step, q_bit = bit + q_step;
+        const int bit = take_bit(&contacts), p_bit = bit + p_step, q_bit = bit + q_step;
         const uint2 parents = {parent_of(&words->trees, node_at(p, p_bit)),
                                parent_of(&words->trees, node_at(q, q_bit))};
-        contacts ^= 1u << bit;
         const bool is_repeat = !words->trees.is_tile && all(parents == words->united);
         if (parents.x != parents.y && !is_repeat && do_values_match(words, p, p_bit, q, q_bit)) {
             unite(&words->trees, parents);

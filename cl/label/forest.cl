@@ -1,4 +1,4 @@
-// Union-find, in a tile's local memory or in the whole image's global memory.
+// Union-find, in a tile or in the whole image. Only a tile that items share is in local memory.
 //
 // Every value that a node's parent has ever had ends up in the node's tree, and only the value that
 // an atomic returns says that a node was a root. So a stale parent is harmless.
@@ -7,21 +7,36 @@
 
 #include "imcl/label/runs.cl"
 
+#define IS_LONE (GROUP == 1)
+
 typedef struct {
     bool is_tile; // a constant, so that each kernel keeps one side of every choice
     uint plane;
     local uint *tile_parents;
-    volatile global uint *parents; // so that items see each other's shortcuts
+    global uint *parents;
     global word_mark *marks;
 } forest;
 
+IMCL_INLINE bool is_local(const forest *trees) {
+    return trees->is_tile && !IS_LONE;
+}
+
 IMCL_INLINE uint slot_in(const forest *trees, uint node) {
-    return trees->is_tile ? slot_in_planes(node, trees->plane) : slot_of(node, trees->plane);
+    return is_local(trees) ? slot_in_planes(node, trees->plane) : slot_of(node, trees->plane);
 }
 
 IMCL_INLINE uint parent_of(const forest *trees, uint node) {
     const uint slot = slot_in(trees, node);
-    return trees->is_tile ? trees->tile_parents[slot] : trees->parents[slot];
+    if (!trees->is_tile) // so that items see each other's shortcuts
+        return ((volatile global uint *)trees->parents)[slot];
+    return IS_LONE ? trees->parents[slot] : trees->tile_parents[slot];
+}
+
+IMCL_INLINE void set_parent(const forest *trees, uint node, uint parent) {
+    if (is_local(trees))
+        trees->tile_parents[slot_in(trees, node)] = parent;
+    else
+        trees->parents[slot_in(trees, node)] = parent;
 }
 
 // Returns the old parent.
@@ -29,24 +44,26 @@ IMCL_INLINE uint lower_parent(const forest *trees, uint node, uint parent) {
     const uint slot = slot_in(trees, node);
     if (!trees->is_tile)
         return atomic_min(&trees->parents[slot], parent);
-    if (GROUP > 1)
+    if (!IS_LONE)
         return atomic_min(&trees->tile_parents[slot], parent);
-    const uint old = trees->tile_parents[slot];
-    trees->tile_parents[slot] = min(old, parent);
+    const uint old = parent_of(trees, node);
+    set_parent(trees, node, min(old, parent));
     return old;
+}
+
+IMCL_INLINE void unmark_root(const forest *trees, uint node) {
+    if (!trees->is_tile)
+        atomic_and((global uint *)&trees->marks[node / RUNS], ~(1u << node % RUNS));
+    else if (IS_LONE)
+        trees->marks[node / RUNS] &= ~((word_mark)1 << node % RUNS);
 }
 
 // Points the node at its root, and returns that. Each step is stored at once, so items that climb
 // one chain together halve it again and again. No one may unite or flatten this node meanwhile.
 IMCL_INLINE uint flatten(const forest *trees, uint node) {
-    const uint slot = slot_in(trees, node);
     uint root = parent_of(trees, node);
-    for (uint next; (next = parent_of(trees, root)) != root; root = next) {
-        if (trees->is_tile)
-            trees->tile_parents[slot] = next;
-        else
-            trees->parents[slot] = next;
-    }
+    for (uint next; (next = parent_of(trees, root)) != root; root = next)
+        set_parent(trees, node, next);
     return root;
 }
 
@@ -79,8 +96,7 @@ IMCL_INLINE void unite(const forest *trees, uint2 nodes) {
         nodes = (uint2)(lower_parent(trees, greater, lesser), lesser);
         if (nodes.x != greater)
             continue;
-        if (!trees->is_tile)
-            atomic_and((global uint *)&trees->marks[greater / RUNS], ~(1u << greater % RUNS));
+        unmark_root(trees, greater);
         return;
     }
 }

@@ -29,16 +29,36 @@ IMCL_INLINE uint label_of(const numbering *by, uint node) {
 }
 
 #if SPAN == 16
-// A CPU paints each run over all the voxels from its start on.
+// Each four bits of `places` pick one of the next eight labels.
+IMCL_INLINE uint8 pick_labels(local const uint *labels, uint places) {
+    const uint8 from = UNALIGNED(local, uint8, labels);
+    const uint8 at = (uint8)places >> (uint8)(0, 4, 8, 12, 16, 20, 24, 28) & 7;
+#if IMCL_IS_CPU
+    // This is one instruction, which PoCL's shuffle() is not.
+    return (uint8)(from[at.s0], from[at.s1], from[at.s2], from[at.s3], from[at.s4], from[at.s5],
+                   from[at.s6], from[at.s7]);
+#else
+    return shuffle(from, at);
+#endif
+}
+
+// Each of 16 bits becomes four.
+IMCL_INLINE ulong spread_bits(ulong bits) {
+    bits = (bits | bits << 24) & 0x000000FF000000FF;
+    bits = (bits | bits << 12) & 0x000F000F000F000F;
+    bits = (bits | bits << 6) & 0x0303030303030303;
+    return (bits | bits << 3) & 0x1111111111111111;
+}
+
+// A CPU takes eight voxels at once. One multiplication counts the runs that start after the first.
 IMCL_INLINE void paint_span(local const uint *labels, word_runs runs, uint bit, int count,
                             global uchar *voxel, long stride) {
     typedef IMCL_JOIN(LABEL, 16) wide_label;
     const uint8 eight = {1, 2, 4, 8, 16, 32, 64, 128};
     const uint16 own = (uint16)(eight, eight << 8);
-    uint run = popcount(runs.starts & ((1u << bit) - 1));
-    uint16 found = labels[run];
-    for (uint starts = (ushort)(runs.starts >> bit); starts; starts &= starts - 1)
-        found = (own & (starts | -starts)) == 0 ? found : (uint16)labels[++run];
+    const uint2 places = as_uint2(spread_bits(runs.starts >> bit & 0xFEFE)) * 0x11111111;
+    const uint16 found = {pick_labels(labels + runs_up_to(runs.starts, bit), places.x),
+                          pick_labels(labels + runs_up_to(runs.starts, bit + 8), places.y)};
     const wide_label span =
         IMCL_JOIN(convert_, IMCL_JOIN(LABEL, 16))((own & runs.bits >> bit) == 0 ? 0 : found);
     if (count >= SPAN && stride == sizeof(LABEL)) {
@@ -84,7 +104,7 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
                          global const word_mark *marks, global const uint *tally,
                          global const uint *firsts, global const uint *firsts_before,
                          IMCL_IMAGE(output), global uint *mailbox) {
-    local uint labels[PAINT_WORDS][LABELS_EACH];
+    local uint labels[PAINT_WORDS + (SPAN == 16)][LABELS_EACH]; // pick_labels reads ahead
     local uint2 word_bits[PAINT_WORDS];
     local long word_places[PAINT_WORDS]; // the offset of its voxels, times 64, plus their count
     const imcl_image image = IMCL_OPEN_AXES(output, AXIS_X, AXIS_Y, AXIS_Z);

@@ -9,6 +9,7 @@
 #define IMCL_LABEL_RUNS_CL
 
 #include "imcl/common/bitmap.cl"
+#include "imcl/common/loops.cl"
 #include "imcl/common/place.cl"
 
 // imcl_label_grid in src/ops/label/plan.h.
@@ -22,8 +23,10 @@ typedef struct {
     uint bits, starts;
 } word_runs;
 
+// Every parent is a former root: a node that was a root in its tile.
+//
 // A word's mark has two halves of RUNS bits. The low one tells which of its runs are roots. The
-// high one first tells which were roots in their tile, and then counts the roots before the word in
+// high one first tells which are former roots, and then counts the roots before the word in
 // its chunk of CHUNK words.
 #if BY_VALUE
 #define RUNS 32
@@ -76,6 +79,14 @@ IMCL_INLINE bool is_root(global const word_mark *marks, uint node) {
 // something else in a root's parent.
 IMCL_INLINE uint root_of(uint node, uint plane, global const uint *parents,
                          global const word_mark *marks) {
+    if (GROUP == 1) {
+        // A CPU would rather load than guess, and `volatile` keeps its compiler from branching.
+        UNROLLED (step, 2) {
+            const uint parent = ((volatile global const uint *)parents)[slot_of(node, plane)];
+            node = IS_TURNED && is_root(marks, node) ? node : parent;
+        }
+        return node;
+    }
     if (IS_TURNED && is_root(marks, node))
         return node;
     const uint parent = parents[slot_of(node, plane)];

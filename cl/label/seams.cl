@@ -31,16 +31,11 @@ kernel void join_seams(IMCL_IMAGE(input), word_grid grid, global const stored_ru
     const int seam = find_seam(grid, get_global_id(0), &place, &share);
     if (!seam)
         return;
-    cube words = {.trees = {false, grid.plane, 0, parents, marks},
-                  .runs = runs,
-                  .word = word_at(grid, place),
-                  .row_step = grid.columns,
-                  .slice_step = grid.columns * grid.height,
-                  .image = &image,
-                  .voxels = first_voxel(&image, place),
-                  .open_axes = axes_past_zero(place),
-                  .seam = seam,
-                  .share = share,
-                  .is_joined_along_z = place.z % TILE_Z != 0};
+    cube words = cube_in_image(&image, grid, place, runs);
+    words.trees = (forest){false, grid.plane, 0, parents, marks};
+    words.open_axes = axes_past_zero(place);
+    words.seam = seam;
+    words.share = share;
+    words.is_joined_along_z = place.z % TILE_Z != 0;
     join_cube(&words);
 }

@@ -57,7 +57,7 @@ static const imcl_tuning tunings[] = {
                          .heavy_segment = 16,
                          .radix_bits = 2,
                          .first_anchors = 16,
-                         .tile_words = 2048,
+                         .tile_words = 4096,
                          .word_aspect = 4,
                          .chunk = 4096,
                          .shares = 1,
@@ -105,8 +105,9 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     tuning.group = imcl_halve_to_fit(tuning.group, 1, context->group_limit);
     tuning.tile_group = (int)imcl_min(tuning.tile_group, tuning.group);
     tuning.block_group = (int)imcl_min(tuning.block_group, tuning.group);
+    // A GPU's lone item has little private memory, and is slow.
     if (tuning.simd > 1 && context->device.kind != IMCL_DEVICE_CPU)
-        tuning.usual_chunk = tuning.longest_chunk = 64; // a GPU has little private memory
+        tuning.usual_chunk = tuning.longest_chunk = tuning.tile_words = 64;
     if (context->least_lanes)
         tuning.longest_chunk = tuning.usual_chunk; // more would spill
     // A device that allows only small buffers has a small cache too.

@@ -78,6 +78,14 @@ static void shape_tally(const imcl_tuning *tuning, int64_t words, imcl_label_sha
     }
 }
 
+// A lone item's tile takes no local memory, and ends with the image. So one shape, and one program,
+// serves all sizes. In 3D it is larger, since more of it is faces.
+static void shape_lone_tile(const imcl_tuning *tuning, int axes, int tile[3]) {
+    const int64_t any[] = {INT32_MAX, axes > 1 ? INT32_MAX : 1, axes > 2 ? INT32_MAX : 1};
+    imcl_shape_tile(any, (int[]){tuning->word_aspect, 1, 1},
+                    tuning->tile_words * (axes > 2 ? 2 : 1), tile);
+}
+
 imcl_label_shapes imcl_label_make_shapes(const imcl_context *context, const imcl_label_plan *plan) {
     const imcl_tuning tuning = imcl_tuning_for(context);
     const size_t node_bytes = (size_t)plan->word_runs * sizeof(cl_uint);
@@ -90,10 +98,16 @@ imcl_label_shapes imcl_label_make_shapes(const imcl_context *context, const imcl
                                     words_that_fit(context, tuning.paint_words, node_bytes + 24),
                                 .span = (int)imcl_min(span, plan->word_voxels)};
     const int64_t size[] = {plan->grid.size[0], plan->grid.size[1], plan->grid.size[2]};
-    shapes.tiles = imcl_shape_tile(size, (int[]){tuning.word_aspect, 1, 1}, words, shapes.tile);
-    for (int axis = 0; axis < 3; axis++)
-        shapes.seam_items += (size[axis] - 1) / shapes.tile[axis] *
-                             (plan->grid.words / size[axis]) * (axis ? shapes.shares : 1);
+    if (tuning.tile_group == 1)
+        shape_lone_tile(&tuning, plan->axis_count, shapes.tile);
+    else
+        imcl_shape_tile(size, (int[]){tuning.word_aspect, 1, 1}, words, shapes.tile);
+    shapes.tiles = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t faces = (size[axis] - 1) / shapes.tile[axis];
+        shapes.tiles *= faces + 1;
+        shapes.seam_items += faces * (plan->grid.words / size[axis]) * (axis ? shapes.shares : 1);
+    }
     shape_tally(&tuning, plan->grid.words, &shapes);
     return shapes;
 }
