@@ -25,12 +25,29 @@ IMCL_INLINE int2 mingled_size(int2 size, int mingled) {
 
 #ifndef OUTPUT_TYPE
 
+IMCL_INLINE sheet endless_from(sheet image, int2 origin) {
+    image.origin = address_of(image, origin.x, origin.y, 0);
+    image.width = image.height = 1 << 20;
+    return image;
+}
+
+// A CPU would spend most of its time on the borders. It moves the origin next to a block that is
+// far from them, so that its compiler can see that too.
+IMCL_INLINE void reduce_anywhere(sheet fine, sheet coarse, int2 at) {
+    const int2 inner = {SPAN, 2}, after = at + (int2)(SPAN, 2 * REDUCE_ROWS + 1);
+    if (SPAN > 4 && fine.order != SCATTERED && at.x > 0 && at.y > 0 && after.x + 1 < fine.width &&
+        after.y < fine.height)
+        reduce_block(endless_from(fine, at - inner), endless_from(coarse, (at - inner) / 2), inner);
+    else
+        reduce_block(fine, coarse, at);
+}
+
 GROUP_KERNEL reduce_image(SHEET(fine), SHEET(coarse), int2 size, int mingled, int width_bits) {
     const tiling tiles = tile_blocks(mingled_size(size, mingled), 2 * REDUCE_ROWS, width_bits);
     int2 at;
     FOR_TILED_BLOCKS (at, tiles) {
         const int channel = unmingle(&at, mingled);
-        reduce_block(OPEN(fine, FINE, size), OPEN(coarse, COARSE, (size + 1) / 2), at);
+        reduce_anywhere(OPEN(fine, FINE, size), OPEN(coarse, COARSE, (size + 1) / 2), at);
     }
 }
 
