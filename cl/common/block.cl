@@ -33,6 +33,8 @@
     ((voxels)[0] = (quad).x, (voxels)[1] = (quad).y, (voxels)[2] = (quad).z, (voxels)[3] = (quad).w)
 #endif
 
+#define EITHER(a, b) ((a) | (b))
+
 IMCL_INLINE uint3 size_of(const imcl_image *image) {
     return (uint3)(image->size[0], image->size[1], image->size[2]);
 }

@@ -9,9 +9,11 @@
 #define VALUE_BITS (8 * (int)sizeof(VALUE))
 #define SIGN ((BITS)VALUE_IS_SIGNED << (VALUE_BITS - 1))
 
-// Bits that rise with the value. NaNs lie beyond the infinities.
+// Bits that rise with the value, or with each of a vector's. NaNs lie beyond the infinities.
+#define RANK_OF(value) (((value) & (VALUE_IS_FLOAT ? SIGN : 0)) != 0 ? ~(value) : (value) ^ SIGN)
+
 IMCL_INLINE BITS rank_of(BITS value) {
-    return VALUE_IS_FLOAT && value & SIGN ? ~value : value ^ SIGN;
+    return RANK_OF(value);
 }
 
 #endif

@@ -11,26 +11,27 @@ DEFINE_BLOCK_READER(read_marks, uchar, uint)
 
 // Gives a bit for each voxel that counts.
 IMCL_INLINE uint read_counted(const imcl_image *values, const imcl_image *mask, INDEX block,
-                              uint lowest, uint highest, uint bits[BLOCK]) {
+                              uint lowest, uint highest, uint ranks[BLOCK]) {
     const uint3 origin = flat_block_origin(values, block);
-    uint counted = 0, marks[BLOCK];
     if (origin.z >= values->size[2])
         return 0;
-    FOR_VOXELS (i) {
-        marks[i] = origin.x + i < size_of(values).x;
-    }
-    if (HAS_MASK)
+    uint counted = ~0u >> (32 - min(size_of(values).x - origin.x, (uint)BLOCK));
+    if (HAS_MASK) {
+        uint marks[BLOCK];
         read_marks(mask, origin, marks);
-    FOR_VOXELS (i) {
-        counted |= marks[i] ? 1u << i : 0;
+        PART(uint) marked = 0;
+        FOR_PARTS (i)
+            marked |= PART_AT(uint, marks + i) != 0 ? PART_BITS << i : 0;
+        if (!(counted = FOLD_PART(EITHER, marked)))
+            return 0;
     }
-    if (!counted)
-        return 0;
-    read_values(values, origin, bits);
-    FOR_VOXELS (i) {
-        counted &= rank_of(bits[i]) - lowest <= highest - lowest ? ~0u : ~(1u << i);
+    read_values(values, origin, ranks);
+    PART(uint) within = 0;
+    FOR_PARTS (i) {
+        const PART(uint) rank = PART_AT(uint, ranks + i) = RANK_OF(PART_AT(uint, ranks + i));
+        within |= rank - lowest <= highest - lowest ? PART_BITS << i : 0;
     }
-    return counted;
+    return counted & FOLD_PART(EITHER, within);
 }
 
 IMCL_INLINE INDEX own_block(uint rounds, uint round) {
@@ -44,17 +45,19 @@ GROUP_KERNEL find_range(SOURCE, global uint *range) {
     if (get_local_id(0) == 0)
         shared[0] = shared[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint2 own = 0;
+    PART(uint) least_flipped = 0, most = 0;
     for (uint round = 0; round < rounds; round++) {
-        uint bits[BLOCK] = {0};
+        uint ranks[BLOCK] = {0};
         const uint counted =
-            read_counted(&values, &mask, own_block(rounds, round), lowest, highest, bits);
-        FOR_VOXELS (i) {
-            own = max(own, counted >> i & 1 ? (uint2)(~rank_of(bits[i]), rank_of(bits[i])) : 0);
+            read_counted(&values, &mask, own_block(rounds, round), lowest, highest, ranks);
+        FOR_PARTS (i) {
+            const PART(uint) rank = PART_AT(uint, ranks + i);
+            least_flipped = max(least_flipped, (PART_BITS << i & counted) != 0 ? ~rank : 0);
+            most = max(most, (PART_BITS << i & counted) != 0 ? rank : 0);
         }
     }
-    atomic_max(&shared[0], own.x);
-    atomic_max(&shared[1], own.y);
+    atomic_max(&shared[0], FOLD_PART(max, least_flipped));
+    atomic_max(&shared[1], FOLD_PART(max, most));
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
         atomic_max(&range[0], shared[0]);
@@ -85,17 +88,24 @@ GROUP_KERNEL count_bins(SOURCE, uint shift, float half_least, float scale, uint 
     // PoCL 7 would add its last run twice.
     uint last = 0, run = 0;
     for (uint round = 0; round < rounds; round++) {
-        uint bits[BLOCK] = {0};
+        uint ranks[BLOCK] = {0};
         const uint counted =
-            read_counted(&values, &mask, own_block(rounds, round), lowest, highest, bits);
+            read_counted(&values, &mask, own_block(rounds, round), lowest, highest, ranks);
         FOR_VOXELS (i) {
-            uint bin = (rank_of(bits[i]) - lowest) >> shift;
+            uint bin = (ranks[i] - lowest) >> shift;
             if (VALUE_IS_FLOAT && scale != 0)
-                bin = fmin(fmax((as_float(bits[i]) * 0.5f - half_least) * scale, 0), bins - 1.0f);
+                bin = fmin(fmax((as_float(ranks[i] & SIGN ? ranks[i] ^ SIGN : ~ranks[i]) * 0.5f -
+                                 half_least) *
+                                    scale,
+                                0),
+                           bins - 1.0f);
+            if (GROUP == 1) {
+                if (counted >> i & 1)
+                    add_to_bin(shared, counts, bin, 1);
+                continue;
+            }
             bin = counted >> i & 1 ? bin : last;
-            if (GROUP == 1)
-                add_to_bin(shared, counts, bin, counted >> i & 1);
-            else if (bin != last)
+            if (bin != last)
                 add_to_bin(shared, counts, last, run);
             run = (bin == last ? run : 0) + (counted >> i & 1);
             last = bin;

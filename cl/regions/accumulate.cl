@@ -42,7 +42,7 @@ IMCL_INLINE void add_block(const table *cache, const table *all, const imcl_imag
 }
 
 ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image),
-                                                global uint *words, uint capacity,
+                                                uint4 patch, global uint *words, uint capacity,
                                                 global census *tally) {
     local uint cached[CACHE_SLOTS * SLOT_WORDS], slots[CACHE_SLOTS];
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
@@ -52,8 +52,8 @@ ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IM
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll 1
-    FOR_OWN_BLOCKS (block) {
-        add_block(&cache, &all, &labels, &values, block_origin(&labels, block));
+    FOR_OWN_BLOCKS (block, patch) {
+        add_block(&cache, &all, &labels, &values, block_origin(&labels, patch, block));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -74,14 +74,14 @@ IMCL_INLINE void raise_low_word(volatile global uint *field, ulong rank) {
 }
 
 // Finds the low words of 64-bit ranges, among the values whose high words have won.
-kernel void refine_ranges(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), global uint *words,
-                          uint capacity) {
+kernel void refine_ranges(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), uint4 patch,
+                          global uint *words, uint capacity) {
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
-    FOR_OWN_BLOCKS (block) {
+    FOR_OWN_BLOCKS (block, patch) {
         KEY keys[BLOCK];
         BITS bits[BLOCK];
-        read_keys(&labels, block_origin(&labels, block), keys);
-        read_values(&values, block_origin(&labels, block), bits);
+        read_keys(&labels, block_origin(&labels, patch, block), keys);
+        read_values(&values, block_origin(&labels, patch, block), bits);
         for (KEY key = greatest_key(keys); key; key = next_key(keys, key)) {
             const value_sums sums = sum_values(bits, members_of(keys, key));
             const uint slot = look_up(words, capacity, key);

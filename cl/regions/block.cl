@@ -1,18 +1,18 @@
-// The labels of a block. A group has a patch of PATCH_X by PATCH_Y by PATCH_Z blocks.
+// The labels of a block. A group has a patch of blocks, whose sides and count are 2 to the power of
+// `patch`. They follow the image's size, so as defines they would take many programs.
 #ifndef IMCL_REGIONS_BLOCK_CL
 #define IMCL_REGIONS_BLOCK_CL
 
 #include "imcl/common/block.cl"
 
-#define PATCH_SIZE ((uint3)(PATCH_X, PATCH_Y, PATCH_Z))
 #define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
-#define FOR_OWN_BLOCKS(block)                                                                      \
-    for (uint block = get_local_id(0); block < PATCH_X * PATCH_Y * PATCH_Z;                        \
-         block += get_local_size(0))
+#define FOR_OWN_BLOCKS(block, patch)                                                               \
+    for (uint block = get_local_id(0); block >> (patch).w == 0; block += get_local_size(0))
 
-IMCL_INLINE uint3 block_origin(const imcl_image *image, uint block) {
-    return group_origin(size_of(image), PATCH_SIZE * BLOCK_SIZE) +
-           place_in(block, PATCH_X, PATCH_Y) * BLOCK_SIZE;
+IMCL_INLINE uint3 block_origin(const imcl_image *image, uint4 patch, uint block) {
+    const uint3 place = (uint3)(block, block >> patch.x, block >> (patch.x + patch.y)) &
+                        ((uint3)1 << patch.xyz) - 1;
+    return group_origin(size_of(image), BLOCK_SIZE << patch.xyz) + place * BLOCK_SIZE;
 }
 
 DEFINE_BLOCK_READER(read_keys, LABEL, KEY)
@@ -31,8 +31,6 @@ IMCL_INLINE KEY next_key(const KEY keys[BLOCK], KEY key) {
         gap = min(gap, key - 1 - PART_AT(KEY, keys + i));
     return key - 1 - FOLD_PART(min, gap);
 }
-
-#define EITHER(a, b) ((a) | (b))
 
 // The voxels that have `key`, as bits.
 IMCL_INLINE uint members_of(const KEY keys[BLOCK], KEY key) {

@@ -85,10 +85,13 @@ static imcl_status number(const selection_job *job) {
 static imcl_status repaint(const selection_job *job) {
     const imcl_region_table *table = &job->table;
     const imcl_kernel kernel = kernel_named(job, "repaint_labels");
-    const imcl_arg args[] = {
-        imcl_arg_buffer(table->words),          imcl_arg_u32(table->capacity),
-        imcl_arg_buffer(job->numbers),          imcl_arg_i32(job->params.renumber),
-        imcl_arg_image(job->labels, IMCL_READ), imcl_arg_image(job->selected, IMCL_DISCARD)};
+    const imcl_arg args[] = {imcl_arg_buffer(table->words),
+                             imcl_arg_u32(table->capacity),
+                             imcl_arg_buffer(job->numbers),
+                             imcl_arg_i32(job->params.renumber),
+                             imcl_arg_bytes(table->patch_bits, sizeof table->patch_bits),
+                             imcl_arg_image(job->labels, IMCL_READ),
+                             imcl_arg_image(job->selected, IMCL_DISCARD)};
     return imcl_launch_groups(table->context, &kernel, table->patches,
                               imcl_tuning_for(table->context).tile_group, args, IMCL_COUNT(args));
 }
