@@ -42,7 +42,7 @@ IMCL_INLINE void add_block(const table *cache, const table *all, const imcl_imag
 }
 
 ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image),
-                                                uint4 patch, global uint *words, uint capacity,
+                                                uint patch, global uint *words, uint capacity,
                                                 global census *tally) {
     local uint cached[CACHE_SLOTS * SLOT_WORDS], slots[CACHE_SLOTS];
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
@@ -74,7 +74,7 @@ IMCL_INLINE void raise_low_word(volatile global uint *field, ulong rank) {
 }
 
 // Finds the low words of 64-bit ranges, among the values whose high words have won.
-kernel void refine_ranges(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), uint4 patch,
+kernel void refine_ranges(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image), uint patch,
                           global uint *words, uint capacity) {
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
     FOR_OWN_BLOCKS (block, patch) {

@@ -1,18 +1,22 @@
-// The labels of a block. A group has a patch of blocks, whose sides and count are 2 to the power of
-// `patch`. They follow the image's size, so as defines they would take many programs.
+// The labels of a block. A group has a patch of blocks. The bytes of `patch` hold the logarithms of
+// its sides and its count.
 #ifndef IMCL_REGIONS_BLOCK_CL
 #define IMCL_REGIONS_BLOCK_CL
 
 #include "imcl/common/block.cl"
 
 #define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
+// A GPU gets it as PATCH too, to spare registers. A CPU would build a program for each image size.
+#define KNOWN(patch) (PATCH ? PATCH : (patch))
 #define FOR_OWN_BLOCKS(block, patch)                                                               \
-    for (uint block = get_local_id(0); block >> (patch).w == 0; block += get_local_size(0))
+    for (uint block = get_local_id(0); block < 1u << (KNOWN(patch) >> 24);                         \
+         block += get_local_size(0))
 
-IMCL_INLINE uint3 block_origin(const imcl_image *image, uint4 patch, uint block) {
-    const uint3 place = (uint3)(block, block >> patch.x, block >> (patch.x + patch.y)) &
-                        ((uint3)1 << patch.xyz) - 1;
-    return group_origin(size_of(image), BLOCK_SIZE << patch.xyz) + place * BLOCK_SIZE;
+IMCL_INLINE uint3 block_origin(const imcl_image *image, uint patch, uint block) {
+    const uint3 bits = (uint3)KNOWN(patch) >> (uint3)(0, 8, 16) & 31;
+    const uint row = block >> bits.x, z = row >> bits.y;
+    return group_origin(size_of(image), BLOCK_SIZE << bits) +
+           (uint3)(block - (row << bits.x), row - (z << bits.y), z) * BLOCK_SIZE;
 }
 
 DEFINE_BLOCK_READER(read_keys, LABEL, KEY)

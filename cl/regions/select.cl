@@ -40,7 +40,7 @@ kernel void number_labels(global const uint *order, global const uint *staying,
 }
 
 kernel void repaint_labels(global const uint *words, uint capacity, global const uint *numbers,
-                           int renumbers, uint4 patch, IMCL_IMAGE(input), IMCL_IMAGE(output)) {
+                           int renumbers, uint patch, IMCL_IMAGE(input), IMCL_IMAGE(output)) {
     const imcl_image labels = OPEN(input), selected = OPEN(output);
 #pragma unroll 1
     FOR_OWN_BLOCKS (block, patch) {

@@ -89,7 +89,7 @@ static imcl_status repaint(const selection_job *job) {
                              imcl_arg_u32(table->capacity),
                              imcl_arg_buffer(job->numbers),
                              imcl_arg_i32(job->params.renumber),
-                             imcl_arg_bytes(table->patch_bits, sizeof table->patch_bits),
+                             imcl_arg_u32(table->patch_bits),
                              imcl_arg_image(job->labels, IMCL_READ),
                              imcl_arg_image(job->selected, IMCL_DISCARD)};
     return imcl_launch_groups(table->context, &kernel, table->patches,

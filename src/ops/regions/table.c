@@ -53,8 +53,9 @@ static void plan_patches(const imcl_layout *labels, imcl_region_table *table) {
         imcl_power_of_two(imcl_max(fair_share, tuning.group), tuning.patch_blocks);
     // Long rows read well, and short sides meet few labels.
     table->patches = imcl_shape_tile(blocks, (int[]){1, tuning.quads, 1}, patch_blocks, patch);
-    for (int i = 0; i < 4; i++)
-        table->patch_bits[i] = (cl_uint)ilogb(i < 3 ? patch[i] : patch_blocks);
+    table->patch_bits = (uint32_t)ilogb(patch_blocks);
+    for (int axis = 2; axis >= 0; axis--)
+        table->patch_bits = table->patch_bits << 8 | (uint32_t)ilogb(patch[axis]);
     const size_t cache_bytes =
         (size_t)imcl_min(tuning.cache_bytes, (int64_t)table->context->device.local_bytes);
     const int cache_slots = imcl_halve_to_fit(
@@ -67,6 +68,7 @@ static void plan_patches(const imcl_layout *labels, imcl_region_table *table) {
     imcl_define(defines, "GROUP", tuning.tile_group);
     imcl_define(defines, "QUADS", tuning.quads);
     imcl_define(defines, "IS_FLAT", is_flat);
+    imcl_define(defines, "PATCH", tuning.tile_group > 1 ? (int)table->patch_bits : 0);
     imcl_define(defines, "CACHE_SLOTS", cache_slots);
 }
 
@@ -75,12 +77,9 @@ static imcl_status accumulate(imcl_image *labels, imcl_image *values, cl_mem tal
     imcl_context *context = table->context;
     const int group = imcl_tuning_for(context).tile_group;
     plan_patches(&labels->layout, table);
-    const imcl_arg args[] = {imcl_arg_image(labels, IMCL_READ),
-                             imcl_arg_image(values, IMCL_READ),
-                             imcl_arg_bytes(table->patch_bits, sizeof table->patch_bits),
-                             imcl_arg_buffer(table->words),
-                             imcl_arg_u32(table->capacity),
-                             imcl_arg_buffer(tally)};
+    const imcl_arg args[] = {imcl_arg_image(labels, IMCL_READ), imcl_arg_image(values, IMCL_READ),
+                             imcl_arg_u32(table->patch_bits),   imcl_arg_buffer(table->words),
+                             imcl_arg_u32(table->capacity),     imcl_arg_buffer(tally)};
     imcl_kernel kernel = {"#include \"imcl/regions/accumulate.cl\"", table->defines.text,
                           "clear_table"};
     const size_t vectors = table->capacity * slot_bytes(&table->fields) / sizeof(cl_uint4);

@@ -10,9 +10,9 @@
 typedef struct imcl_region_table {
     imcl_context *context;
     imcl_fields fields;
-    imcl_defines defines;  // that every file of cl/regions/ needs
-    int64_t patches;       // one for each group of a kernel that reads the images
-    cl_uint patch_bits[4]; // see cl/regions/block.cl
+    imcl_defines defines; // that every file of cl/regions/ needs
+    int64_t patches;      // one for each group of a kernel that reads the images
+    uint32_t patch_bits;  // see cl/regions/block.cl
     cl_mem words;
     uint32_t capacity;
     cl_mem order;   // the slots in use, by rising label
