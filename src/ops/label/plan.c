@@ -6,6 +6,7 @@
 enum {
     MOST_PADDING = 64, // of a plane, in words
     LEAST_WIDTH = 10,  // narrower rows of a mask would take over 3 bytes a voxel
+    FEW_WORDS = 1024,  // fewer take little memory, so all widths share one program
 };
 
 static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan) {
@@ -21,16 +22,18 @@ static imcl_status cut_into_words(const imcl_layout *mask, imcl_label_plan *plan
         {(cl_uint)columns, (cl_uint)mask->size[plan->axes[1]], (cl_uint)mask->size[plan->axes[2]]},
         (cl_uint)words,
         // An odd number of cache lines, so that the planes do not evict each other.
-        (cl_uint)(words < 1024 ? words : (imcl_divide_up(words, 32) | 1) * 32)};
+        (cl_uint)(words < FEW_WORDS ? words : (imcl_divide_up(words, 32) | 1) * 32)};
     plan->has_whole_quads = width % 4 == 0;
-    plan->word_voxels = imcl_power_of_two(width, IMCL_WORD_BITS);
-    plan->word_runs = (int)imcl_divide_up(imcl_min(width, IMCL_WORD_BITS), run_voxels);
+    const bool is_small = words < FEW_WORDS && !plan->is_turned;
+    const int64_t word_width = is_small ? IMCL_WORD_BITS : imcl_min(width, IMCL_WORD_BITS);
+    plan->word_voxels = imcl_power_of_two(word_width, IMCL_WORD_BITS);
+    plan->word_runs = (int)imcl_divide_up(word_width, run_voxels);
     plan->word_bytes = plan->by_value ? sizeof(cl_ulong) : sizeof(cl_uint);
     plan->most_components = (uint64_t)imcl_divide_up(voxels, run_voxels);
     plan->slots = (size_t)plan->word_runs * plan->grid.plane;
     // Only where whole words would take 3 bytes a voxel. Turning adds a quarter.
     const int64_t word_bytes = (IMCL_WORD_BITS / 2 + 2) * (int64_t)sizeof(cl_uint);
-    if (columns > 1 && 4 * columns * word_bytes >= (12 - plan->is_turned) * width) {
+    if (!is_small && columns > 1 && 4 * columns * word_bytes >= (12 - plan->is_turned) * width) {
         plan->few_columns = (int)columns;
         plan->last_runs = (int)imcl_divide_up(width % IMCL_WORD_BITS, run_voxels);
         plan->slots -=
@@ -50,7 +53,7 @@ imcl_status imcl_label_make_plan(const imcl_layout *mask, const imcl_label_param
     for (int i = 1; i < plan->axis_count; i++)
         longest = mask->size[plan->axes[i]] > mask->size[plan->axes[longest]] ? i : longest;
     const int first = plan->axes[0];
-    if (mask->size[first] >= LEAST_WIDTH || longest == 0)
+    if (mask->size[first] >= LEAST_WIDTH || longest == 0 || plan->grid.words < FEW_WORDS)
         return IMCL_OK;
     plan->axes[0] = plan->axes[longest];
     plan->axes[longest] = first;
