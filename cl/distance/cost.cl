@@ -48,10 +48,10 @@ IMCL_INLINE cost lowest_of(cost4 costs) {
     return lower(lower(costs.x, costs.y), lower(costs.z, costs.w));
 }
 
-// No line is long enough for this to change `steps`. It keeps compilers from turning every multiple
-// of a loop's steps into a counter of its own, which takes three times the registers.
+// No tile's line is long enough for this to change `steps`. It keeps compilers from turning every
+// multiple of a loop's steps into a counter of its own, which takes three times the registers.
 IMCL_INLINE int opaque(int steps) {
-    return min(steps, 1 << 20);
+    return ALONG == 0 ? steps : min(steps, 1 << 20);
 }
 
 #endif

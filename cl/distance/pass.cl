@@ -8,8 +8,6 @@
 #include "imcl/distance/rims.cl"
 #include "imcl/distance/store.cl"
 
-#define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
-
 #if ALONG == 1
 #define distance_pass distance_pass_y
 #else
@@ -17,17 +15,11 @@
 #endif
 
 // `memory` is one local tile, or a global one of `tile_size` chunks for each group of the launch.
-ROOMY GROUP_KERNEL distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances),
-                                 IMCL_IMAGE(nearest), global const uint *bitmap,
-                                 global const int *before, global const int *after,
-                                 TILE cost4 *memory, uint tile_size, uint first_tile, int4 size,
-                                 cost x_weight, cost weight, DISTANCE scale,
-                                 global const uint *rims, global const int *rims_before,
-                                 global const int *rims_after, global const uint *object) {
+ROOMY GROUP_KERNEL distance_pass(OUTPUTS, cost x_weight, cost weight, TILE cost4 *memory,
+                                 uint tile_size, uint first_tile, global const uint *rims,
+                                 global const int *rims_before, global const int *rims_after) {
     const line_maps maps = {{rims, rims_before, rims_after, size_along_lines(size)}, object};
-    const outputs out = {
-        OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size},
-        scale};
+    const outputs out = OPEN_OUTPUTS;
     const place place = place_of(first_tile + get_group_id(0), size);
     const tile tile =
         open_tile(memory + (IS_LOCAL ? 0 : get_group_id(0) * tile_size), place.length, weight);
@@ -46,11 +38,7 @@ ROOMY GROUP_KERNEL distance_pass(IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IM
             const int start = segment * SEGMENT, rest = place.length - start;
             const uint inside =
                 PER_LABEL ? stop_at_rims(&maps, place, line, start, weight, &best) : 0;
-            // With the count a constant, whole segments are stored with no checks.
-            if (rest >= SEGMENT)
-                store_segment(&out, (run){place, line, start, SEGMENT, inside}, &best);
-            else
-                store_segment(&out, (run){place, line, start, rest, inside}, &best);
+            store_whole_or_part(&out, (run){place, line, start, rest, inside}, &best);
         }
     }
 }

@@ -7,7 +7,7 @@
 #define THIRD (3 - ALONG - ACROSS)
 #define IMAGE_AXIS(axis) ((axis) == 0 ? AXIS_X : (axis) == 1 ? AXIS_Y : AXIS_Z)
 // Whether the lines run along the image's own x, where their voxels may be adjacent.
-#define IS_CONTIGUOUS (ALONG == 1 && AXIS_Y == 0)
+#define IS_CONTIGUOUS (ALONG < 2 && IMAGE_AXIS(ALONG) == 0)
 
 typedef struct {
     int first_line, third;

@@ -17,7 +17,12 @@ IMCL_INLINE int4 size_along_lines(int4 size) {
     return ALONG == 1 ? size.yxzw : size.zxyw;
 }
 
-// Gives a bit for each voxel of the segment that is not zero.
+// A bit for each voxel that is not zero, from `x` on.
+IMCL_INLINE uint object_bits(global const uint *object, int4 size, int x, int y, int z) {
+    return object[word_index(size, x / WORD_BITS, y, z)] >> x % WORD_BITS;
+}
+
+// In the last pass it gives the segment's object bits.
 IMCL_INLINE uint stop_at_rims(const line_maps *maps, place place, int line, int start, cost weight,
                               envelope *best) {
     const int y = coordinate(place, line, start, 0), z = coordinate(place, line, start, 3 - ALONG);
@@ -26,9 +31,7 @@ IMCL_INLINE uint stop_at_rims(const line_maps *maps, place place, int line, int 
 #pragma unroll
     for (int i = 0; i < SEGMENT; i += SIMD)
         WIDE_STORE(lower_each(WIDE_LOAD(best->least + i), WIDE_LOAD(ways + i)), best->least + i);
-    if (!IS_LAST)
-        return 0;
-    return maps->object[word_index(maps->rims.size, start / WORD_BITS, y, z)] >> start % WORD_BITS;
+    return IS_LAST ? object_bits(maps->object, maps->rims.size, start, y, z) : 0;
 }
 
 #endif

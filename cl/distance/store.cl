@@ -12,6 +12,18 @@ typedef struct {
     DISTANCE scale;
 } outputs;
 
+// The parameters that every pass starts with.
+#define OUTPUTS                                                                                    \
+    IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances), IMCL_IMAGE(nearest),            \
+        global const uint *bitmap, global const int *before, global const int *after,              \
+        global const uint *object, int4 size, DISTANCE scale
+#define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
+#define OPEN_OUTPUTS                                                                               \
+    {                                                                                              \
+        OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size}, \
+            scale                                                                                  \
+    }
+
 // `count` positions of a line, from `start`.
 typedef struct {
     place place;
@@ -137,5 +149,13 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
         store_winners(out, run, best);
 }
 #endif
+
+// The run's count may reach past the segment. With it a constant, whole ones need no checks.
+IMCL_INLINE void store_whole_or_part(const outputs *out, run part, const envelope *best) {
+    if (part.count >= SEGMENT)
+        store_segment(out, (run){part.place, part.line, part.start, SEGMENT, part.inside}, best);
+    else
+        store_segment(out, part, best);
+}
 
 #endif

@@ -68,6 +68,14 @@ static void so_are_they_with_every_option(void **state) {
         6);
 }
 
+static void so_are_they_in_very_long_rows(void **state) {
+    imcl_context *roomy = ((const contexts *)*state)->roomy;
+    const contexts both = {roomy, limited_context(roomy, UINT64_C(32) * LIMIT, &progress)};
+    const imcl_layout grid = imcl_layout_2d(IMCL_U8, (1 << 20) + 1000, 7);
+    check_distance_slabs(&both, (distance_case){grid, FEW_ZEROS, .seed = 1}, 4);
+    imcl_context_release(both.limited);
+}
+
 static void passes_along_each_axis_give_the_squared_distances(void **state) {
     const contexts *both = *state;
     const distance_case spec = {imcl_layout_2d(IMCL_U8, 523, 517), FEW_ZEROS, .seed = 1};
@@ -259,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distances_are_the_same_to_the_bit),
         cmocka_unit_test(so_are_they_with_every_option),
+        cmocka_unit_test(so_are_they_in_very_long_rows),
         cmocka_unit_test(passes_along_each_axis_give_the_squared_distances),
         cmocka_unit_test(labels_are_numbered_in_raster_order),
         cmocka_unit_test(statistics_are_merged),

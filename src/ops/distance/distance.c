@@ -54,7 +54,7 @@ static imcl_status check(const imcl_distance_job *job) {
 }
 
 static imcl_status borrow_carry(imcl_distance_job *job) {
-    if (job->plan.last_pass == 1)
+    if (job->plan.last_pass < 2)
         return IMCL_OK;
     if (job->nearest)
         IMCL_TRY(imcl_borrow_like(job->mask, IMCL_I32, 1, &job->winners));
@@ -64,7 +64,8 @@ static imcl_status borrow_carry(imcl_distance_job *job) {
 }
 
 static imcl_status launch_passes(const imcl_distance_job *job) {
-    for (int pass = 1; pass <= job->plan.last_pass; pass++)
+    // Pass 1 takes pass 0 with it.
+    for (int pass = job->plan.last_pass > 0; pass <= job->plan.last_pass; pass++)
         IMCL_TRY(imcl_distance_launch_pass(job, pass));
     return IMCL_OK;
 }

@@ -5,6 +5,8 @@
 #include "ops/pack.h"
 #include "ops/tuning.h"
 
+#include <string.h>
+
 static cl_int4 size_of(const imcl_distance_job *job, const int axes[3]) {
     const int64_t *size = job->mask->layout.size;
     return (cl_int4){{(cl_int)size[axes[0]], (cl_int)size[axes[1]], (cl_int)size[axes[2]], 0}};
@@ -97,20 +99,16 @@ static imcl_arg number_of_type(imcl_type type, double value) {
     }
 }
 
-static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distance_tiling *tiling,
-                                int pass, imcl_arg memory, int64_t first_tile) {
-    const imcl_distance_plan *plan = &job->plan;
-    const imcl_defines defines = pass_defines(job, tiling, pass);
-    const imcl_kernel kernel = {"#include \"imcl/distance/pass.cl\"", defines.text,
-                                pass == 1 ? "distance_pass_y" : "distance_pass_z"};
-    const int64_t tiles = imcl_min(tiling->tiles_per_launch, tiling->tiles - first_tile);
-    const imcl_grid grid = {{(size_t)(tiles * tiling->group)}, {(size_t)tiling->group}};
+enum { SHARED_ARGS = 11 };
 
+// OUTPUTS in cl/distance/store.cl, and the weight along x.
+static void list_shared_args(const imcl_distance_job *job, int pass, const cl_int4 *sizes,
+                             imcl_arg args[SHARED_ARGS]) {
+    const imcl_distance_plan *plan = &job->plan;
     const bool is_last = pass == plan->last_pass;
     const imcl_access fills = job->is_inside ? IMCL_WRITE : IMCL_DISCARD;
-    const cl_int4 sizes = size_of(job, job->plan.axes);
-    const imcl_arg args[] = {
-        imcl_arg_image(job->carry, pass == 1 ? fills
+    const imcl_arg listed[SHARED_ARGS] = {
+        imcl_arg_image(job->carry, pass < 2  ? fills
                                    : is_last ? IMCL_READ
                                              : IMCL_WRITE),
         imcl_arg_image(job->winners, gives_winners(job, pass) ? IMCL_DISCARD : IMCL_READ),
@@ -119,20 +117,30 @@ static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distanc
         imcl_arg_buffer(job->maps[0].bitmap),
         imcl_arg_buffer(job->maps[0].before),
         imcl_arg_buffer(job->maps[0].after),
-        memory,
-        imcl_arg_u32(tiling->tile_chunks),
-        imcl_arg_u32((uint32_t)first_tile),
-        imcl_arg_bytes(&sizes, sizeof sizes),
-        number_of_type(plan->cost, plan->weight[0]),
-        number_of_type(plan->cost, plan->weight[pass]),
+        imcl_arg_buffer(job->object),
+        imcl_arg_bytes(sizes, sizeof *sizes),
         number_of_type(imcl_distance_type(job),
                        plan->unit * (job->params.squared ? plan->unit : 1)),
-        imcl_arg_buffer(job->maps[pass].bitmap),
-        imcl_arg_buffer(job->maps[pass].before),
-        imcl_arg_buffer(job->maps[pass].after),
-        imcl_arg_buffer(job->object),
-    };
-    return imcl_launch(job->context, &kernel, &grid, args, IMCL_COUNT(args));
+        number_of_type(plan->cost, plan->weight[0])};
+    memcpy(args, listed, sizeof listed);
+}
+
+static imcl_status launch_tiles(const imcl_distance_job *job, const imcl_distance_tiling *tiling,
+                                int pass, imcl_arg memory, int64_t first_tile) {
+    const imcl_defines defines = pass_defines(job, tiling, pass);
+    const imcl_kernel kernel = {"#include \"imcl/distance/pass.cl\"", defines.text,
+                                pass == 1 ? "distance_pass_y" : "distance_pass_z"};
+    const int64_t tiles = imcl_min(tiling->tiles_per_launch, tiling->tiles - first_tile);
+    const cl_int4 sizes = size_of(job, job->plan.axes);
+    imcl_arg args[] = {[SHARED_ARGS] = number_of_type(job->plan.cost, job->plan.weight[pass]),
+                       memory,
+                       imcl_arg_u32(tiling->tile_chunks),
+                       imcl_arg_u32((uint32_t)first_tile),
+                       imcl_arg_buffer(job->maps[pass].bitmap),
+                       imcl_arg_buffer(job->maps[pass].before),
+                       imcl_arg_buffer(job->maps[pass].after)};
+    list_shared_args(job, pass, &sizes, args);
+    return imcl_launch_groups(job->context, &kernel, tiles, tiling->group, args, IMCL_COUNT(args));
 }
 
 static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
@@ -150,18 +158,14 @@ static imcl_status launch_envelopes(const imcl_distance_job *job, int pass) {
 
 static imcl_status launch_rows(const imcl_distance_job *job) {
     enum { SEGMENT = 16 };
-    const imcl_distance_tiling untiled = {1, 1, 1, SEGMENT, 1, 1, .radix_bits = 1};
+    const int simd = imcl_tuning_for(job->context).simd;
+    const imcl_distance_tiling untiled = {1, 1, 1, SEGMENT, simd, 1, .radix_bits = 1};
     const imcl_defines defines = pass_defines(job, &untiled, 0);
     const imcl_kernel kernel = {"#include \"imcl/distance/rows.cl\"", defines.text,
                                 "distance_rows"};
     const cl_int4 sizes = size_of(job, job->plan.axes);
-    const imcl_arg args[] = {imcl_arg_image(job->carry, job->is_inside ? IMCL_WRITE : IMCL_DISCARD),
-                             imcl_arg_image(job->winners, IMCL_DISCARD),
-                             imcl_arg_buffer(job->maps[0].bitmap),
-                             imcl_arg_buffer(job->maps[0].before),
-                             imcl_arg_buffer(job->maps[0].after),
-                             imcl_arg_bytes(&sizes, sizeof sizes),
-                             number_of_type(job->plan.cost, job->plan.weight[0])};
+    imcl_arg args[SHARED_ARGS];
+    list_shared_args(job, 0, &sizes, args);
     return imcl_launch_items(job->context, &kernel,
                              imcl_divide_up(sizes.s[0], SEGMENT) * sizes.s[1] * sizes.s[2], args,
                              IMCL_COUNT(args));

@@ -92,7 +92,7 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
         plan->size[i] = mask->size[plan->axes[i]];
     IMCL_TRY(check_sizes(mask, plan));
     IMCL_TRY(weigh_axes(mask, plan));
-    plan->last_pass = plan->size[2] > 1 ? 2 : 1;
+    plan->last_pass = plan->size[2] > 1 ? 2 : plan->size[1] > 1;
     plan->cost = cost_type(plan, distance_type);
     return IMCL_OK;
 }
@@ -100,7 +100,7 @@ imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_
 imcl_distance_plan imcl_distance_plan_slab(const imcl_distance_plan *whole, const int64_t size[3],
                                            int pass) {
     imcl_distance_plan plan = *whole;
-    plan.last_pass = pass == whole->last_pass ? 2 : 3;
+    plan.last_pass = pass != whole->last_pass ? 3 : pass > 0 ? 2 : 0;
     if (pass > 0) {
         const int along = whole->axes[pass], lower = along == 0, higher = 3 - along - lower;
         plan.axes[0] = size[lower] > 1 ? lower : higher;

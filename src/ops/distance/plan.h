@@ -8,7 +8,7 @@
 typedef struct imcl_distance_plan {
     int axes[3];      // the image's axes in the order of the passes, called x, y and z from here on
     int64_t size[3];  // along those
-    int last_pass;    // 1 or 2; or 3, if other slabs finish the transform
+    int last_pass;    // 0 to 2; or 3, if other slabs finish the transform
     double unit;      // the finest spacing
     double weight[3]; // (spacing / unit)^2
     imcl_type cost;   // u32 or u64 with equal spacing; f32 or f64 otherwise

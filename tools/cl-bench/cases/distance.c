@@ -37,6 +37,7 @@ static const bench_case checks[] = {
     {{1031, 1029}, PICTURE_NOISE, "signed-nearest"},
     {{61, 4099}, PICTURE_SPARSE, "squared"},
     {{50021, 23}, PICTURE_SPARSE, "squared-nearest"},
+    {{100003}, PICTURE_SPARSE, "signed-nearest"},
     {{517, 515}, PICTURE_BLOBS, "f64-spacing"},
     {{259, 131}, PICTURE_BLOBS, "nearest-slabs"},
     {{259, 131}, PICTURE_BLOBS, "squared-passes"},
