@@ -60,6 +60,18 @@ IMCL_INLINE task find_task(const imcl_image *image, line_cut cut, uint group, in
     return found;
 }
 
+// Most of a CPU's lanes have the line after that of the lane before, which takes no division.
+IMCL_INLINE void find_tasks(const imcl_image *image, line_cut cut, uint group, task tasks[SIMD]) {
+    task own = {0};
+    FOR_LANES (lane) {
+        own.line++;
+        own.place.x++;
+        if (!own.is_real || own.place.x >= size_along(image, FAST) || (IS_ALONG && cut.blocks > 1))
+            own = find_task(image, cut, group, lane);
+        tasks[lane] = own;
+    }
+}
+
 IMCL_INLINE global uchar *sample_at(const imcl_image *image, const task *own, uint index) {
     return image->origin + own->place.x * stride_along(image, FAST) +
            own->place.y * stride_along(image, MIDDLE) + own->place.z * stride_along(image, SLOW) +

@@ -62,9 +62,11 @@ IMCL_INLINE states load_chunk(local real *stage, const imcl_image *image, line_c
     return (states){settled(0), settled(by->shrink * WIDE_LOAD(ends) + offset)};
 }
 
-IMCL_INLINE states run_from_rest(const filter *by, int chunk, int near, const real *samples) {
+IMCL_INLINE states run_from_rest(const filter *by, forecast coming, int chunk, int near,
+                                 const real *samples) {
     states now = {0};
     FOR_LAST (i, chunk, near) {
+        FETCH_AHEAD(coming, i);
         take_sample(&now.forward, by, samples[i]);
         take_sample(&now.backward, by, samples[chunk - 1 - i]);
     }
@@ -80,9 +82,9 @@ ROOMY kernel LANES_HINT void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter 
     task tasks[SIMD];
     float references[SIMD];
     real samples[CHUNK];
+    // Backwards, since the cache has the end of the pass before, and will have our start.
+    find_tasks(&image, cut, get_num_groups(0) - 1 - get_group_id(0), tasks);
     FOR_LANES (lane) {
-        // Backwards, since the cache has the end of the pass before, and will have our start.
-        tasks[lane] = find_task(&image, cut, get_num_groups(0) - 1 - get_group_id(0), lane);
         references[lane] = input_at(&image, &tasks[lane], 0);
         // The middle of a block has no effect on its joints.
         if (!IS_STAGED && CHUNKS > 1 && first_in_block() >= reach &&
@@ -91,7 +93,8 @@ ROOMY kernel LANES_HINT void sum_blocks(IMCL_IMAGE(input), line_cut cut, filter 
     }
     const int chunk = chunk_of(cut), near = min(reach + 3 & ~3u, (uint)chunk);
     const states outside = load_chunk(stage, &image, cut, tasks, &by, references, near, samples);
-    const states alone = run_from_rest(&by, chunk, near, samples);
+    const states alone =
+        run_from_rest(&by, FORECAST(&image, tasks, chunk, INPUT, -1), chunk, near, samples);
     const states entering = carry_in_team(space, &leaps, alone, outside);
     const state forward = leap_over(&leaps.rungs[0], entering.forward, alone.forward);
     const state backward = leap_over(&leaps.rungs[0], entering.backward, alone.backward);
@@ -157,8 +160,8 @@ ROOMY kernel LANES_HINT void filter_blocks(IMCL_IMAGE(input), line_cut cut, filt
     task tasks[SIMD];
     float references[SIMD];
     real samples[CHUNK];
+    find_tasks(&image, cut, get_group_id(0), tasks);
     FOR_LANES (lane) {
-        tasks[lane] = find_task(&image, cut, get_group_id(0), lane);
         references[lane] =
             joints ? line_references[tasks[lane].line] : input_at(&image, &tasks[lane], 0);
     }
@@ -174,12 +177,12 @@ ROOMY kernel LANES_HINT void filter_blocks(IMCL_IMAGE(input), line_cut cut, filt
         if (own_chunk() == CHUNKS - 1 && own->block < cut.blocks - 1)
             set_lane(&outside.backward, lane, joints[joint_at(cut, own, true, own->block)]);
     }
-    const states entering =
-        CHUNKS > 1
-            ? carry_in_team(space, &leaps, run_from_rest(&by, chunk, chunk, samples), outside)
-            : outside;
     const forecast coming[2] = {FORECAST(&to, tasks, chunk, OUTPUT, 0),
                                 FORECAST(&image, tasks, chunk, INPUT, 1)};
+    const states entering =
+        CHUNKS > 1 ? carry_in_team(space, &leaps,
+                                   run_from_rest(&by, coming[1], chunk, chunk, samples), outside)
+                   : outside;
     if (!run_from(entering, &by, WIDE_LOAD(references), coming, own_stage(stage), chunk, samples) &&
         mailbox && own_chunk() == CHUNKS - 1)
         mailbox[MAIL_FAULT] = 1;
