@@ -1,6 +1,7 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "grey_scores.h"
+#include "io/masks.h"
 #include "io/units.h"
 #include "verbs.h"
 

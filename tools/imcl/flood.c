@@ -1,5 +1,6 @@
 // The verbs that take an image as a relief: its maxima, and the basins around seeds.
 #include "common/report.h"
+#include "io/masks.h"
 #include "job.h"
 #include "verbs.h"
 

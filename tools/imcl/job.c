@@ -2,6 +2,7 @@
 #include "common/clock.h"
 #include "common/progress.h"
 #include "common/report.h"
+#include "io/masks.h"
 
 #include <inttypes.h>
 #include <math.h>

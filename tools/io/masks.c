@@ -1,4 +1,4 @@
-// Cuts a volume into fore- and background.
+#include "io/masks.h"
 #include "io/reading.h"
 #include "io/values.h"
 

@@ -1,5 +1,5 @@
-// A volume's values, with its file's scaling applied: in another type, or cut into fore- and
-// background. A result has its source's order in memory, so that one index serves both.
+// A volume's values, with its file's scaling applied. A result has its source's order in memory, so
+// that one index serves both.
 #ifndef TOOLS_IO_VALUES_H
 #define TOOLS_IO_VALUES_H
 
@@ -55,10 +55,5 @@ typedef struct value_range {
 
 value_range volume_range(const volume *image);
 value_range range_of_type(imcl_type type);
-
-// One byte for each pixel: whether its value is above `*threshold` or, with none, is not zero.
-bool volume_to_mask(const volume *image, const double *threshold, volume *mask);
-// The same in u64, where foreground pixels are equal only if their values are.
-bool volume_to_classes(const volume *image, const double *threshold, volume *classes);
 
 #endif

@@ -1,7 +1,7 @@
 #include "pictures.h"
 #include "common/allocate.h"
 #include "common/report.h"
-#include "io/values.h"
+#include "io/masks.h"
 #include "reference/shapes.h"
 
 #include <math.h>
