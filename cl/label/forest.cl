@@ -25,18 +25,24 @@ IMCL_INLINE uint slot_in(const forest *trees, uint node) {
     return is_local(trees) ? slot_in_planes(node, trees->plane) : slot_of(node, trees->plane);
 }
 
+// Across tiles it is volatile, so that items see each other's shortcuts.
+#define SHARED_PARENT(trees, slot) ((volatile global uint *)(trees)->parents)[slot]
+
 IMCL_INLINE uint parent_of(const forest *trees, uint node) {
     const uint slot = slot_in(trees, node);
-    if (!trees->is_tile) // so that items see each other's shortcuts
-        return ((volatile global uint *)trees->parents)[slot];
+    if (!trees->is_tile)
+        return SHARED_PARENT(trees, slot);
     return IS_LONE ? trees->parents[slot] : trees->tile_parents[slot];
 }
 
 IMCL_INLINE void set_parent(const forest *trees, uint node, uint parent) {
-    if (is_local(trees))
-        trees->tile_parents[slot_in(trees, node)] = parent;
+    const uint slot = slot_in(trees, node);
+    if (!trees->is_tile)
+        SHARED_PARENT(trees, slot) = parent;
+    else if (IS_LONE)
+        trees->parents[slot] = parent;
     else
-        trees->parents[slot_in(trees, node)] = parent;
+        trees->tile_parents[slot] = parent;
 }
 
 // Returns the old parent.

@@ -17,7 +17,7 @@ from kernels import all_kernels, function_at
 BENIGN = [
     (
         {"join_tiles", "join_seams", "count_roots"},
-        {"parent_of", "lower_parent", "flatten"},
+        {"parent_of", "lower_parent", "set_parent"},
         "any parent that a node has had is in its tree, and an atomic decides who is a root",
     ),
     (
