@@ -1,9 +1,10 @@
 // The pass along x by itself: for an image that is one line, and for slabs that have no room for
 // whole planes. An item has a segment.
+#include "imcl/common/loops.cl"
 #include "imcl/distance/rims.cl"
 #include "imcl/distance/store.cl"
 
-kernel void distance_rows(OUTPUTS, cost weight) {
+ROOMY kernel void distance_rows(OUTPUTS, cost weight) {
     const outputs out = OPEN_OUTPUTS;
     const ulong rest = get_global_id(0) / size.y;
     const int segments = (size.x + SEGMENT - 1) / SEGMENT, y = get_global_id(0) % size.y;

@@ -99,7 +99,7 @@ IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best
         site[i][AXIS_Z] = z;
     }
 #pragma unroll
-    for (int i = 0; i < SEGMENT; i++) {
+    for (int i = 0; i < (ALONG > 0 ? SEGMENT : 0); i++) {
         const int x = site[i][AXIS_X];
         site[i][AXIS_X] =
             nearest_site(word_at(&out->sites, x, site[i][AXIS_Y], site[i][AXIS_Z]), x);
