@@ -84,9 +84,9 @@ static void shape_tally(const imcl_tuning *tuning, int64_t words, imcl_label_sha
 // A lone item's tile takes no local memory, and ends with the image. So one shape, and one program,
 // serves all sizes. In 3D it is larger, since more of it is faces.
 static void shape_lone_tile(const imcl_tuning *tuning, int axes, int tile[3]) {
-    const int64_t any[] = {INT32_MAX, axes > 1 ? INT32_MAX : 1, axes > 2 ? INT32_MAX : 1};
-    imcl_shape_tile(any, (int[]){tuning->word_aspect, 1, 1},
-                    tuning->tile_words * (axes > 2 ? 2 : 1), tile);
+    const int words = tuning->tile_words * (axes > 2 ? 2 : 1);
+    const int64_t roomy[] = {words, axes > 1 ? words : 1, axes > 2 ? words : 1};
+    imcl_shape_tile(roomy, (int[]){tuning->word_aspect, 1, 1}, words, tile);
 }
 
 imcl_label_shapes imcl_label_make_shapes(const imcl_context *context, const imcl_label_plan *plan) {
