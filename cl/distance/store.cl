@@ -98,6 +98,7 @@ IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best
         site[i][AXIS_Y] = ALONG == 2 ? IMCL_PIXEL(int, out->winners, x, y, z) : y;
         site[i][AXIS_Z] = z;
     }
+    // Along x, the winner is the site already.
 #pragma unroll
     for (int i = 0; i < (ALONG > 0 ? SEGMENT : 0); i++) {
         const int x = site[i][AXIS_X];

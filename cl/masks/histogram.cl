@@ -75,6 +75,10 @@ IMCL_INLINE void add_to_bin(local uint *shared, global uint *counts, uint bin, u
         atomic_add(&shared[bin], count);
 }
 
+IMCL_INLINE float float_of_rank(uint rank) {
+    return as_float(rank & SIGN ? rank ^ SIGN : ~rank);
+}
+
 // A bin has 2^shift ranks or, if `scale` is not 0, an equal share of the floats' values. These are
 // halved, so that their difference cannot overflow.
 GROUP_KERNEL count_bins(SOURCE, uint shift, float half_least, float scale, uint bins,
@@ -94,10 +98,7 @@ GROUP_KERNEL count_bins(SOURCE, uint shift, float half_least, float scale, uint 
         FOR_VOXELS (i) {
             uint bin = (ranks[i] - lowest) >> shift;
             if (VALUE_IS_FLOAT && scale != 0)
-                bin = fmin(fmax((as_float(ranks[i] & SIGN ? ranks[i] ^ SIGN : ~ranks[i]) * 0.5f -
-                                 half_least) *
-                                    scale,
-                                0),
+                bin = fmin(fmax((float_of_rank(ranks[i]) * 0.5f - half_least) * scale, 0),
                            bins - 1.0f);
             if (GROUP == 1) {
                 if (counted >> i & 1)
