@@ -97,6 +97,7 @@ static void each_option_works_on_each_pattern(void **state) {
         {slices, .squared = true, .is_f64 = true},
         {plane, .is_signed = true},
         {spaced(plane, 3, 1, 1), .has_nearest = true},
+        {line, .has_nearest = true},
         {line, .is_signed = true, .has_nearest = true},
     };
     for (size_t i = 0; i < COUNT(cases); i++)

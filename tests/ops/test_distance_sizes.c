@@ -113,7 +113,7 @@ static void sizes_that_break_other_libraries_are_right(void **state) {
     static const int64_t sizes[][3] = {
         {1, 1, 1},     {1, 7, 1},       {1, 1, 50},      {50, 1, 50},     {1, 50, 50},
         {1025, 40, 3}, {40, 1025, 3},   {40, 3, 1025},   {4097, 4097, 1}, {3, 46342, 2},
-        {2, 2, 46342}, {1049601, 1, 1}, {2, 1048577, 1}, {3, 2, 1048576}};
+        {2, 2, 46342}, {1048576, 1, 1}, {1049601, 1, 1}, {2, 1048577, 1}, {3, 2, 1048576}};
     for (size_t i = 0; i < COUNT(sizes); i++)
         check_size(*state, imcl_layout_3d(IMCL_U8, sizes[i][0], sizes[i][1], sizes[i][2]), false);
     check_size(*state, imcl_layout_3d(IMCL_U8, 36, 20, 1200), true);
