@@ -1,5 +1,7 @@
-// One pass of a stable radix sort of indices, by four bits of the KEYs that they point at.
-// Each item has `each` indices in a row. Between the two kernels the host scans the counts.
+// A stable sort of indices by the KEYs that they point at.
+//
+// A pass of the radix sort takes four bits. Each item has `each` indices in a row, and between the
+// two kernels the host scans the counts.
 #include "imcl/common/image.cl"
 
 #define DIGITS 16
@@ -37,4 +39,20 @@ kernel void move_by_digit(global const KEY *keys, global const uint *order, uint
         const uint index = order[first + i];
         sorted[next[digit_of(keys[index], shift)]++] = index;
     }
+}
+
+// For few indices, one launch does it all: each goes after those that it must follow.
+kernel void move_by_rank(global const KEY *keys, global const uint *order, uint count,
+                         global uint *sorted) {
+    const uint own = get_global_id(0);
+    if (own >= count)
+        return;
+    const KEY key = keys[order[own]] ^ SIGN;
+    uint rank = 0;
+#pragma unroll 8
+    for (uint i = 0; i < count; i++) {
+        const KEY other = keys[order[i]] ^ SIGN;
+        rank += (other < key) | ((other == key) & (i < own));
+    }
+    sorted[rank] = order[own];
 }

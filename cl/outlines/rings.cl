@@ -1,17 +1,16 @@
-// Orders the cracks of each ring by pointer doubling. A ring's leader is its lowest crack: the top
-// of a pixel, or for a hole the bottom of one. The ends of the cracks that turn are the ring's
-// points.
-#include "imcl/common/image.cl"
+// Orders the posts of each ring by pointer doubling. A ring's leader is its lowest post: the top of
+// a pixel, or for a hole the bottom of one. The ends of the cracks that turn are the ring's points.
+#include "imcl/outlines/cracks.cl"
 
 typedef struct {
-    uint side_of_pixel; // four times the pixel's index, and the side
-    uint successor, turns;
-} crack;
+    uint side_of_pixel;    // SIDES times the pixel's index, and the side
+    uint successor, turns; // the next post, and the turns up to it
+} post;
 
-// The stretch from a crack up to `end`, which doubles in each round and may wrap around its ring.
+// The stretch from a post up to `end`, which doubles in each round and may wrap around its ring.
 typedef struct __attribute__((aligned(16))) {
     uint end, turns;
-    uint lowest, turns_to_lowest; // neither count includes the crack that it ends at
+    uint lowest, turns_to_lowest; // neither count includes the post that it ends at
 } link;
 
 // ring in src/ops/outlines.c.
@@ -39,33 +38,33 @@ kernel void mark_leaders(uint count, global const link *links, global uchar *is_
         is_leader[get_global_id(0)] = links[get_global_id(0)].lowest == get_global_id(0);
 }
 
-IMCL_INLINE uint count_points(global const crack *cracks, global const link *links, uint leader) {
-    return cracks[leader].turns + links[cracks[leader].successor].turns_to_lowest;
+IMCL_INLINE uint count_points(global const post *posts, global const link *links, uint leader) {
+    return posts[leader].turns + links[posts[leader].successor].turns_to_lowest;
 }
 
 // What the rings are sorted by. They start in the order of their leaders.
-kernel void read_ring_keys(uint count, global const uint *leaders, global const crack *cracks,
+kernel void read_ring_keys(uint count, global const uint *leaders, global const post *posts,
                            global const uint *pieces, IMCL_IMAGE(input), global uint *own_pieces,
                            global LABEL *own_labels, global uint *order) {
     const imcl_image labels = IMCL_OPEN(input);
     const uint own = get_global_id(0), width = labels.size[0];
     if (own >= count)
         return;
-    const uint pixel = cracks[leaders[own]].side_of_pixel / 4;
+    const uint pixel = posts[leaders[own]].side_of_pixel / SIDES;
     own_pieces[own] = pieces[pixel];
     own_labels[own] = IMCL_PIXEL(LABEL, labels, pixel % width, pixel / width, 0);
     order[own] = own;
 }
 
-kernel void measure_rings(uint count, global const uint *leaders, global const crack *cracks,
+kernel void measure_rings(uint count, global const uint *leaders, global const post *posts,
                           global const link *links, global const uint *order,
                           global uint *lengths) {
     if (get_global_id(0) < count)
-        lengths[get_global_id(0)] = count_points(cracks, links, leaders[order[get_global_id(0)]]);
+        lengths[get_global_id(0)] = count_points(posts, links, leaders[order[get_global_id(0)]]);
 }
 
 // It leaves in each leader's link where the ring's points start and end.
-kernel void describe_rings(uint count, global const uint *leaders, global const crack *cracks,
+kernel void describe_rings(uint count, global const uint *leaders, global const post *posts,
                            global link *links, global const uint *order,
                            global const uint *first_points, global const LABEL *own_labels,
                            global ring *rings) {
@@ -74,18 +73,12 @@ kernel void describe_rings(uint count, global const uint *leaders, global const 
         return;
     const uint own = order[place], leader = leaders[own];
     rings[place] =
-        (ring){own_labels[own], first_points[place], cracks[leader].side_of_pixel % 4 != 0};
+        (ring){own_labels[own], first_points[place], posts[leader].side_of_pixel % SIDES != TOP};
     links[leader].turns = first_points[place];
-    links[leader].end = first_points[place] + count_points(cracks, links, leader);
+    links[leader].end = first_points[place] + count_points(posts, links, leader);
 }
 
-kernel void place_ring_points(uint count, global const crack *cracks, global const link *links,
-                              uint width, global int2 *points) {
-    const uint own = get_global_id(0);
-    if (get_global_id(0) >= count || !cracks[own].turns)
-        return;
-    const uint pixel = cracks[own].side_of_pixel / 4, side = cracks[own].side_of_pixel % 4;
-    const link leader = links[links[own].lowest];
-    points[leader.lowest == own ? leader.turns : leader.end - links[own].turns_to_lowest] =
-        (int2)(pixel % width + (side < 2), pixel / width + (side == 1 || side == 2));
+IMCL_INLINE uint first_point_of(global const link *links, uint number) {
+    const link own = links[number], leader = links[own.lowest];
+    return own.lowest == number ? leader.turns : leader.end - own.turns_to_lowest;
 }

@@ -1,4 +1,5 @@
-// The pieces' cracks are linked into rings, which are ranked and sorted: see cl/outlines/.
+// Posts on the pieces' borders are linked into rings, which are ranked and sorted: see
+// cl/outlines/.
 #include "imcl/outlines.h"
 #include "imcl/label.h"
 #include "ops/check.h"
@@ -12,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { WORD_PIXELS = 8, CRACK_BYTES = 12, LINK_BYTES = 16, MOST_ROUNDS = 32 };
+enum { WORD_PIXELS = 8, POST_BYTES = 12, LINK_BYTES = 16, MOST_ROUNDS = 32 };
 
 // ring in cl/outlines/rings.cl.
 typedef struct ring {
@@ -30,8 +31,8 @@ typedef struct outlines_job {
     imcl_context *context;
     imcl_image *labels, *pieces;
     imcl_defines defines;
-    uint32_t crack_count, ring_count;
-    cl_mem total, cracks, links, leaders, ring_labels, order;
+    uint32_t post_count, ring_count;
+    cl_mem total, words, posts, links, leaders, ring_labels, order;
 } outlines_job;
 
 static imcl_status check(const imcl_image *labels) {
@@ -49,7 +50,7 @@ static imcl_status check(const imcl_image *labels) {
 
 static imcl_status launch(const outlines_job *job, const char *name, int64_t items,
                           const imcl_arg *args, size_t arg_count) {
-    const imcl_kernel kernel = {"#include \"imcl/outlines/cracks.cl\"", job->defines.text, name};
+    const imcl_kernel kernel = {"#include \"imcl/outlines/posts.cl\"", job->defines.text, name};
     return imcl_launch_items(job->context, &kernel, items, args, arg_count);
 }
 
@@ -60,31 +61,41 @@ static imcl_status fetch_total(const outlines_job *job, uint32_t *total) {
     return IMCL_OK;
 }
 
-static imcl_status find_cracks(outlines_job *job) {
+// For the kernels of cl/outlines/posts.cl, which take the first `arg_count` of these.
+static imcl_status launch_on_pieces(const outlines_job *job, const char *name, int64_t items,
+                                    cl_mem fourth, size_t arg_count) {
     const int64_t *size = job->labels->layout.size;
     const cl_int2 sizes = {{(cl_int)size[0], (cl_int)size[1]}};
-    const int64_t count = imcl_divide_up(size[0], WORD_PIXELS) * size[1];
-    cl_mem words = NULL, before = NULL;
-    IMCL_TRY(imcl_scratch(job->context, (size_t)count * sizeof(cl_uint), &words));
-    IMCL_TRY(imcl_scratch(job->context, (size_t)count * sizeof(cl_uint), &before));
-    imcl_arg args[6] = {imcl_arg_image_buffer(job->pieces, IMCL_READ),
-                        imcl_arg_bytes(&sizes, sizeof sizes), imcl_arg_buffer(words),
-                        imcl_arg_buffer(before)};
-    IMCL_TRY(launch(job, "mark_cracks", count, args, 4));
-    IMCL_TRY(imcl_scan(job->context, before, count, job->total));
-    IMCL_TRY(fetch_total(job, &job->crack_count));
-    if (job->crack_count == 0)
+    const imcl_arg args[] = {imcl_arg_image_buffer(job->pieces, IMCL_READ),
+                             imcl_arg_bytes(&sizes, sizeof sizes),
+                             imcl_arg_buffer(job->words),
+                             imcl_arg_buffer(fourth),
+                             imcl_arg_buffer(job->posts),
+                             imcl_arg_buffer(job->links),
+                             imcl_arg_u32(job->post_count)};
+    return launch(job, name, items, args, arg_count);
+}
+
+static imcl_status find_posts(outlines_job *job) {
+    const int64_t *size = job->labels->layout.size;
+    const int64_t words = imcl_divide_up(size[0], WORD_PIXELS) * size[1];
+    cl_mem before = NULL;
+    IMCL_TRY(imcl_scratch(job->context, (size_t)words * sizeof(cl_uint), &job->words));
+    IMCL_TRY(imcl_scratch(job->context, (size_t)words * sizeof(cl_uint), &before));
+    IMCL_TRY(launch_on_pieces(job, "mark_posts", words, before, 4));
+    IMCL_TRY(imcl_scan(job->context, before, words, job->total));
+    IMCL_TRY(fetch_total(job, &job->post_count));
+    if (job->post_count == 0)
         return IMCL_OK;
-    IMCL_TRY(imcl_scratch(job->context, (size_t)job->crack_count * CRACK_BYTES, &job->cracks));
-    IMCL_TRY(imcl_scratch(job->context, (size_t)job->crack_count * LINK_BYTES, &job->links));
-    args[4] = imcl_arg_buffer(job->links);
-    args[5] = imcl_arg_buffer(job->cracks);
-    return launch(job, "link_cracks", count, args, IMCL_COUNT(args));
+    IMCL_TRY(imcl_scratch(job->context, (size_t)job->post_count * POST_BYTES, &job->posts));
+    IMCL_TRY(imcl_scratch(job->context, (size_t)job->post_count * LINK_BYTES, &job->links));
+    IMCL_TRY(launch_on_pieces(job, "list_posts", words, before, 5));
+    return launch_on_pieces(job, "link_posts", job->post_count, before, 7);
 }
 
 static imcl_status find_leaders(outlines_job *job) {
     static const cl_uint zeros[MOST_ROUNDS] = {0};
-    const uint32_t count = job->crack_count;
+    const uint32_t count = job->post_count;
     cl_mem links[2] = {job->links}, found_lower = NULL;
     IMCL_TRY(imcl_scratch(job->context, (size_t)count * LINK_BYTES, &links[1]));
     IMCL_TRY(imcl_scratch(job->context, sizeof zeros, &found_lower));
@@ -101,7 +112,7 @@ static imcl_status find_leaders(outlines_job *job) {
     const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(job->links),
                              imcl_arg_buffer(is_leader)};
     IMCL_TRY(launch(job, "mark_leaders", count, args, IMCL_COUNT(args)));
-    IMCL_TRY(imcl_scratch(job->context, (count / 4 + 1) * sizeof(cl_uint), &job->leaders));
+    IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->leaders));
     IMCL_TRY(imcl_list(job->context, is_leader, IMCL_U8, count, job->leaders, job->total));
     return fetch_total(job, &job->ring_count);
 }
@@ -115,7 +126,7 @@ static imcl_status sort_rings(outlines_job *job) {
     IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->order));
     const imcl_arg args[] = {imcl_arg_u32(count),
                              imcl_arg_buffer(job->leaders),
-                             imcl_arg_buffer(job->cracks),
+                             imcl_arg_buffer(job->posts),
                              imcl_arg_image_buffer(job->pieces, IMCL_READ),
                              imcl_arg_image(job->labels, IMCL_READ),
                              imcl_arg_buffer(ring_pieces),
@@ -136,7 +147,7 @@ static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
     IMCL_TRY(imcl_scratch(context, count * sizeof(ring), &rings));
     const imcl_arg args[] = {imcl_arg_u32(count),
                              imcl_arg_buffer(job->leaders),
-                             imcl_arg_buffer(job->cracks),
+                             imcl_arg_buffer(job->posts),
                              imcl_arg_buffer(job->links),
                              imcl_arg_buffer(job->order),
                              imcl_arg_buffer(first_points),
@@ -148,11 +159,7 @@ static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
     uint32_t point_count = 0;
     IMCL_TRY(fetch_total(job, &point_count));
     IMCL_TRY(imcl_scratch(context, point_count * sizeof(imcl_point), &points));
-    const imcl_arg point_args[] = {
-        imcl_arg_u32(job->crack_count), imcl_arg_buffer(job->cracks), imcl_arg_buffer(job->links),
-        imcl_arg_u32((uint32_t)job->labels->layout.size[0]), imcl_arg_buffer(points)};
-    IMCL_TRY(
-        launch(job, "place_ring_points", job->crack_count, point_args, IMCL_COUNT(point_args)));
+    IMCL_TRY(launch_on_pieces(job, "place_ring_points", job->post_count, points, 7));
     made->count = context->prepare_depth ? 0 : count;
     made->point_count = point_count;
     IMCL_TRY(imcl_fetch_new(context, rings, count * sizeof(ring), (void **)&made->rings));
@@ -167,8 +174,8 @@ static imcl_status run(outlines_job *job, imcl_outlines *made) {
     IMCL_TRY(imcl_scratch(job->context, sizeof(cl_uint), &job->total));
     IMCL_TRY(imcl_borrow_like(job->labels, IMCL_U32, 1, &job->pieces));
     IMCL_TRY(imcl_label(job->labels, job->pieces, NULL, &by_edges));
-    IMCL_TRY(find_cracks(job));
-    if (job->crack_count == 0)
+    IMCL_TRY(find_posts(job));
+    if (job->post_count == 0)
         return IMCL_OK;
     IMCL_TRY(find_leaders(job));
     IMCL_TRY(sort_rings(job));
