@@ -16,10 +16,23 @@
 #define FOR_ENDS(i, chunk, near) FOR_STEPS_AT_ENDS (i, chunk, near, 1)
 #define FOR_LAST(i, chunk, near) for (int i = (chunk) - (near); i < (chunk); i++)
 
+IMCL_INLINE bool are_side_by_side(const task tasks[SIMD]) {
+    return !IS_ALONG && tasks[SIMD - 1].is_real && tasks[SIMD - 1].block == tasks->block;
+}
+
+// They may go on into the next row, if that follows without a gap.
 IMCL_INLINE bool are_adjacent(const imcl_image *image, const task tasks[SIMD], int bytes) {
-    const task *last = &tasks[SIMD - 1];
-    return !IS_ALONG && stride_along(image, FAST) == bytes && last->is_real &&
-           last->block == tasks->block && last->place.x == tasks->place.x + SIMD - 1;
+    const uint3 first = tasks->place, last = tasks[SIMD - 1].place;
+    const bool has_no_gap = stride_along(image, MIDDLE) == size_along(image, FAST) * bytes;
+    return are_side_by_side(tasks) && stride_along(image, FAST) == bytes && last.z == first.z &&
+           (last.y == first.y || has_no_gap);
+}
+
+IMCL_INLINE void find_firsts(const imcl_image *image, const task tasks[SIMD],
+                             global uchar *firsts[SIMD]) {
+    FOR_LANES (lane) {
+        firsts[lane] = sample_at(image, tasks + lane, tasks[lane].first);
+    }
 }
 
 // Where the samples of this group or a later one are likely to lie. A CPU does not foresee so many
@@ -56,6 +69,9 @@ IMCL_INLINE void transpose(float4 square[4]) {
         if (IS_DENSE && i + 4 <= count)                                                            \
             return convert_float4(                                                                 \
                 UNALIGNED(global, IMCL_JOIN(type, 4), NTH(type, first, step, i)));                 \
+        if (i + 4 <= count)                                                                        \
+            return (float4)(*NTH(type, first, step, i), *NTH(type, first, step, i + 1),            \
+                            *NTH(type, first, step, i + 2), *NTH(type, first, step, i + 3));       \
         float4 quad;                                                                               \
         UNROLLED (k, 4)                                                                            \
             ((float *)&quad)[k] = i + k < count ? *NTH(type, first, step, i + k) : end;            \
@@ -73,15 +89,25 @@ IMCL_INLINE void transpose(float4 square[4]) {
                                  : WIDE_LOAD(ends);                                                \
             return;                                                                                \
         }                                                                                          \
+        global uchar *firsts[SIMD];                                                                \
+        find_firsts(image, tasks, firsts);                                                         \
+        if (are_side_by_side(tasks)) {                                                             \
+            FOR_ENDS (i, chunk, near) {                                                            \
+                real own = WIDE_LOAD(ends);                                                        \
+                if (i < tasks->count)                                                              \
+                    UNROLLED (lane, SIMD)                                                          \
+                        ((float *)&own)[lane] = *NTH(type, firsts[lane], step, i);                 \
+                samples[i] = own;                                                                  \
+            }                                                                                      \
+            return;                                                                                \
+        }                                                                                          \
         for (int lane = 0; lane < SIMD; lane += 4) {                                               \
             const task *own = tasks + lane;                                                        \
-            global uchar *firsts[4];                                                               \
-            UNROLLED (k, 4)                                                                        \
-                firsts[k] = sample_at(image, own + k, own[k].first);                               \
             FOR_STEPS_AT_ENDS (i, chunk, near, 4) {                                                \
                 float4 square[4];                                                                  \
                 UNROLLED (k, 4)                                                                    \
-                    square[k] = name##_quad(firsts[k], step, i, own[k].count, ends[lane + k]);     \
+                    square[k] =                                                                    \
+                        name##_quad(firsts[lane + k], step, i, own[k].count, ends[lane + k]);      \
                 transpose(square);                                                                 \
                 UNROLLED (k, 4)                                                                    \
                     QUAD_OF(samples, i + k, lane) = square[k];                                     \
@@ -118,20 +144,27 @@ IMCL_INLINE void write_output(const imcl_image *image, const task tasks[SIMD], i
                 TO_OUTPUT(SIMD, samples[i]);
         return;
     }
-    for (int lane = 0; lane < SIMD; lane += 4) {
-        global uchar *firsts[4];
-        int counts[4];
-        UNROLLED (k, 4) {
-            firsts[k] = sample_at(image, tasks + lane + k, tasks[lane + k].first);
-            counts[k] = tasks[lane + k].count;
+    global uchar *firsts[SIMD];
+    find_firsts(image, tasks, firsts);
+    if (are_side_by_side(tasks)) {
+        for (int i = 0, count = tasks->count; i < count; i++) {
+            const WIDE(OUTPUT) own = TO_OUTPUT(SIMD, samples[i]);
+            UNROLLED (lane, SIMD)
+                *NTH(OUTPUT, firsts[lane], step, i) = ((const OUTPUT *)&own)[lane];
         }
+        return;
+    }
+    for (int lane = 0; lane < SIMD; lane += 4) {
+        int counts[4];
+        UNROLLED (k, 4)
+            counts[k] = tasks[lane + k].count;
         for (int i = 0; i < chunk; i += 4) {
             float4 square[4];
             UNROLLED (k, 4)
                 square[k] = QUAD_OF(samples, i + k, lane);
             transpose(square);
             UNROLLED (k, 4)
-                write_quad(firsts[k], step, i, counts[k], square[k]);
+                write_quad(firsts[lane + k], step, i, counts[k], square[k]);
         }
     }
 }
