@@ -1,7 +1,7 @@
 // read_span and write_span or, included again, read_half_span and write_half_span.
 //
-// A run is RUN pixels. It starts inside the row, at a multiple of RUN. What is read past the row's
-// end is unspecified.
+// A run is RUN pixels. It starts inside the row, at a multiple of RUN. Past the row's end, the
+// first pixel is read mirrored, unless the sheet is padded. The others are unspecified.
 #define RUN_OF(name) IMCL_JOIN(name, RUN)
 #define RUN_BITS RUN_OF(uint)
 #define NAMED(verb) IMCL_JOIN(verb##_, RUN_TYPE)
@@ -15,12 +15,12 @@
 // the last run, which it goes through in a plain loop.
 #if SPAN == 4
 #define IS_WIDE(image, x) (image.order != SCATTERED)
-#define FOR_RUN(i) UNROLLED (i, RUN)
+#define FOR_RUN(i, needed) UNROLLED (i, RUN)
 #define PACKED(type, at) (*(global RUN_OF(type) *)(at))
 #else
 #define IS_WIDE(image, x)                                                                          \
     (image.order == PADDED || (image.order != SCATTERED && x + RUN <= image.width))
-#define FOR_RUN(i) _Pragma("nounroll") for (int i = 0; i < RUN; i++)
+#define FOR_RUN(i, needed) _Pragma("nounroll") for (int i = 0; i < min(RUN, needed); i++)
 #define PACKED(type, at)                                                                           \
     (((global struct __attribute__((packed)) { RUN_OF(type) run; } *)(at))->run)
 #endif
@@ -41,9 +41,15 @@ IMCL_INLINE RUN_TYPE NAMED(load)(const global uchar *at, int type) {
 }
 
 IMCL_INLINE void NAMED(read)(sheet image, int x, int y, RUN_TYPE *channels) {
+    // For more channels, this would double the time that a CPU takes to compile fusion.
+    if (SPAN > 4 && CHANNELS == 1 && image.order == SCATTERED && x + RUN <= image.width) {
+#define SAMPLE(i) read_sample(image, x + i, y, 0)
+        *channels = (RUN_TYPE)(EACH(RUN, SAMPLE));
+        return;
+    }
     if (!IS_WIDE(image, x)) {
-        SAMPLES(float) gathered;
-        FOR_RUN (i)
+        SAMPLES(float) gathered = {0};
+        FOR_RUN (i, image.width - x + 1)
             FOR_CHANNELS (c, image)
                 gathered.all[c * RUN + i] = read_sample(image, mirror(x + i, image.width), y, c);
         FOR_CHANNELS (c, image)
@@ -83,7 +89,7 @@ IMCL_INLINE void NAMED(write)(sheet image, int x, int y, const RUN_TYPE *channel
     FOR_CHANNELS (c, image)
         bits.runs[c] = NAMED(bits_of)(channels[c], image.type);
     if (!IS_WIDE(image, x)) {
-        FOR_RUN (i)
+        FOR_RUN (i, image.width - x)
             FOR_CHANNELS (c, image)
                 if (x + i < image.width)
                     write_bits(image, x + i, y, c, bits.all[c * RUN + i]);

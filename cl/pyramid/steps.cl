@@ -35,8 +35,7 @@ IMCL_INLINE sheet endless_from(sheet image, int2 origin) {
 // far from them, so that its compiler can see that too.
 IMCL_INLINE void reduce_anywhere(sheet fine, sheet coarse, int2 at) {
     const int2 inner = {SPAN, 2}, after = at + (int2)(SPAN, 2 * REDUCE_ROWS + 1);
-    if (SPAN > 4 && fine.order != SCATTERED && at.x > 0 && at.y > 0 && after.x + 1 < fine.width &&
-        after.y < fine.height)
+    if (SPAN > 4 && at.x > 0 && at.y > 0 && after.x + 1 < fine.width && after.y < fine.height)
         reduce_block(endless_from(fine, at - inner), endless_from(coarse, (at - inner) / 2), inner);
     else
         reduce_block(fine, coarse, at);
