@@ -6,6 +6,13 @@
 
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
+// Goes before a loop.
+#if IMCL_IS_CPU
+#define NO_VECTORS _Pragma("clang loop vectorize(disable)")
+#else
+#define NO_VECTORS
+#endif
+
 // An item that is a group by itself has its own vectors. Unless it is told, Intel's CPU compiler
 // takes ten times as long, to vectorise across items.
 #if GROUP == 1 || SIMD > 1

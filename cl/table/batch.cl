@@ -7,6 +7,16 @@
 #include "imcl/common/loops.cl"
 #include "imcl/common/place.cl"
 
+// A CPU's item is a group by itself, with a long batch. Its compiler makes vectors of the simple
+// steps, so each has a loop of its own. Those that read a table are quicker ONE_BY_ONE.
+#if GROUP == 1
+#define FOR_BATCH(nth) for (int nth = 0; nth < BATCH; nth++)
+#define ONE_BY_ONE(nth) NO_VECTORS FOR_BATCH (nth)
+#else
+#define FOR_BATCH(nth) UNROLLED (nth, BATCH)
+#define ONE_BY_ONE FOR_BATCH
+#endif
+
 // A group has BATCH times GROUP pixels.
 IMCL_INLINE INDEX batch_pixel(int nth) {
     return ((INDEX)get_group_id(0) * BATCH + nth) * GROUP + (INDEX)get_local_id(0);

@@ -34,8 +34,7 @@ IMCL_INLINE void write_values(const lookup *job, INDEX index, const float *value
             SAMPLE_OF(OUTPUT, &job->output, at, c) = IMCL_FROM_FLOAT(OUTPUT, values[c]);
 }
 
-IMCL_INLINE void look_up(const lookup *job, const float point[3], float *values) {
-    const imcl_cell cell = imcl_cell_at(&job->table.grid, point);
+IMCL_INLINE void sample_cell(const lookup *job, imcl_cell cell, float *values) {
     if (HAS_CELLS)
         sample_cells(&job->table.grid, job->cells, &cell, values);
     else
@@ -43,23 +42,49 @@ IMCL_INLINE void look_up(const lookup *job, const float point[3], float *values)
 }
 
 IMCL_INLINE void read_batch(const lookup *job, float points[BATCH][3]) {
-    UNROLLED (nth, BATCH)
+    FOR_BATCH (nth)
         read_point(job, batch_pixel(nth), points[nth]);
 }
 
-IMCL_INLINE void look_up_batch(const lookup *job, float points[BATCH][3]) {
-    float values[BATCH][CHANNELS];
-    UNROLLED (nth, BATCH)
-        look_up(job, points[nth], values[nth]);
-    UNROLLED (nth, BATCH)
+IMCL_INLINE void write_batch(const lookup *job, float values[BATCH][CHANNELS]) {
+    FOR_BATCH (nth)
         write_values(job, batch_pixel(nth), values[nth]);
+}
+
+// A cell's first node is kept as its number, as if it lay in the table's first row.
+typedef struct {
+    int first[BATCH], is_nan[BATCH], steps[3][BATCH];
+    float fractions[3][BATCH];
+} cell_batch;
+
+IMCL_INLINE void keep_cell(const imcl_grid_view *grid, imcl_cell cell, int nth, cell_batch *kept) {
+    kept->first[nth] = imcl_corner(grid, &cell, 0);
+    kept->is_nan[nth] = cell.is_nan;
+    UNROLLED (axis, AXES) {
+        kept->steps[axis][nth] = cell.step[axis];
+        kept->fractions[axis][nth] = cell.fraction[axis];
+    }
+}
+
+IMCL_INLINE imcl_cell kept_cell(const cell_batch *kept, int nth) {
+    imcl_cell cell = {{kept->first[nth]}, .is_nan = kept->is_nan[nth]};
+    UNROLLED (axis, AXES) {
+        cell.step[axis] = kept->steps[axis][nth];
+        cell.fraction[axis] = kept->fractions[axis][nth];
+    }
+    return cell;
 }
 
 GROUP_KERNEL look_up_points(LOOKUP) {
     const lookup job = OPEN_LOOKUP;
-    float points[BATCH][3];
+    float points[BATCH][3], values[BATCH][CHANNELS];
+    cell_batch found;
     read_batch(&job, points);
-    look_up_batch(&job, points);
+    FOR_BATCH (nth)
+        keep_cell(&job.table.grid, imcl_cell_at(&job.table.grid, points[nth]), nth, &found);
+    ONE_BY_ONE (nth)
+        sample_cell(&job, kept_cell(&found, nth), values[nth]);
+    write_batch(&job, values);
 }
 
 #endif

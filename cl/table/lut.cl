@@ -2,72 +2,116 @@
 #include "imcl/common/table.cl"
 #include "imcl/table/batch.cl"
 
-IMCL_INLINE float3 node_colour(const imcl_table *cube, uint node) {
-    float values[4];
-    imcl_read_node(&cube->grid, cube->nodes, node, values);
-    return vload3(0, values);
-}
+#define CORNERS (IS_TETRAHEDRAL ? 4 : 8)
+
+typedef float plane[BATCH];
+
+// Each colour of a batch becomes a weighted sum of the cube's nodes.
+typedef struct {
+    uint nodes[CORNERS][BATCH];
+    plane weights[CORNERS];
+} recipes;
 
 // The path from the cell's first corner to its last, along the axes in the order of their
 // fractions, passes the four corners of the tetrahedron that holds the point.
-IMCL_INLINE float3 sample_tetrahedron(const imcl_table *cube, float3 colour) {
-    const float point[3] = {colour.x, colour.y, colour.z};
-    const imcl_cell cell = imcl_cell_at(&cube->grid, point);
-    const float x = cell.fraction[0], y = cell.fraction[1], z = cell.fraction[2];
+IMCL_INLINE void weigh_tetrahedron(const imcl_grid_view *grid, const imcl_cell *cell, int nth,
+                                   recipes *found) {
+    const float x = cell->fraction[0], y = cell->fraction[1], z = cell->fraction[2];
     const float most = max(max(x, y), z), least = min(min(x, y), z);
     const float middle = max(min(x, y), min(max(x, y), z));
-    const uint row = cube->grid.size[0], slice = row * cube->grid.size[1];
-    const uint3 steps = (uint3)(cell.step[0], cell.step[1] * row, cell.step[2] * slice);
-    const uint first = imcl_corner(&cube->grid, &cell, 0),
-               last = first + steps.x + steps.y + steps.z;
-    const uint second = first + (x == most ? steps.x : y == most ? steps.y : steps.z);
-    const uint third = last - (z == least ? steps.z : y == least ? steps.y : steps.x);
-    const float3 mixed =
-        (1 - most) * node_colour(cube, first) + (most - middle) * node_colour(cube, second) +
-        (middle - least) * node_colour(cube, third) + least * node_colour(cube, last);
-    return cell.is_nan ? NAN : mixed;
+    const uint row = grid->size[0], slice = row * grid->size[1];
+    const uint x_step = cell->step[0], y_step = cell->step[1] * row, z_step = cell->step[2] * slice;
+    const uint first = imcl_corner(grid, cell, 0), last = first + x_step + y_step + z_step;
+    const uint nodes[] = {first,
+                          first + (x == most   ? x_step
+                                   : y == most ? y_step
+                                               : z_step),
+                          last - (z == least   ? z_step
+                                  : y == least ? y_step
+                                               : x_step),
+                          last};
+    const float weights[] = {1 - most, most - middle, middle - least, least};
+    UNROLLED (k, 4) {
+        found->nodes[k][nth] = nodes[k];
+        found->weights[k][nth] = weights[k];
+    }
 }
 
-typedef struct {
-    imcl_table curves[3], cube;
-} lut;
+IMCL_INLINE void weigh_cell(const imcl_grid_view *grid, const imcl_cell *cell, int nth,
+                            recipes *found) {
+    UNROLLED (k, CORNERS) {
+        float weight = 1;
+        UNROLLED (axis, 3)
+            weight *= k >> axis & 1 ? cell->fraction[axis] : 1 - cell->fraction[axis];
+        found->nodes[k][nth] = imcl_corner(grid, cell, k);
+        found->weights[k][nth] = weight;
+    }
+}
 
-IMCL_INLINE float3 grade(const lut *own, float3 colour) {
-    if (HAS_CURVES)
-        colour = (float3)(imcl_table_at(own->curves[0], colour.xxx).x,
-                          imcl_table_at(own->curves[1], colour.yyy).x,
-                          imcl_table_at(own->curves[2], colour.zzz).x);
-    if (!HAS_CUBE)
-        return colour;
-    return IS_TETRAHEDRAL ? sample_tetrahedron(&own->cube, colour)
-                          : imcl_table_at(own->cube, colour).xyz;
+IMCL_INLINE void apply_cube(imcl_table cube, const plane *colours, float4 *graded) {
+    recipes found;
+    FOR_BATCH (nth) {
+        const float point[3] = {colours[0][nth], colours[1][nth], colours[2][nth]};
+        const imcl_cell cell = imcl_cell_at(&cube.grid, point);
+        if (IS_TETRAHEDRAL)
+            weigh_tetrahedron(&cube.grid, &cell, nth, &found);
+        else
+            weigh_cell(&cube.grid, &cell, nth, &found);
+        found.weights[0][nth] = cell.is_nan ? NAN : found.weights[0][nth];
+    }
+    const global float4 *nodes = (const global float4 *)cube.nodes;
+    ONE_BY_ONE (nth) {
+        float4 sum = found.weights[0][nth] * nodes[found.nodes[0][nth]];
+        UNROLLED (k, CORNERS - 1)
+            sum += found.weights[k + 1][nth] * nodes[found.nodes[k + 1][nth]];
+        graded[nth] = sum;
+    }
+}
+
+IMCL_INLINE void apply_curve(imcl_table curve, const plane from, plane to) {
+    FOR_BATCH (nth) {
+        const imcl_cell cell = imcl_cell_at(&curve.grid, from + nth);
+        imcl_sample(&curve.grid, curve.nodes, &cell, to + nth);
+    }
 }
 
 GROUP_KERNEL apply_lut(IMCL_TABLE(red), IMCL_TABLE(green), IMCL_TABLE(blue), IMCL_TABLE(cube),
                        IMCL_IMAGE(input), IMCL_IMAGE(output), float strength) {
-    const lut own = {{IMCL_OPEN_TABLE_OF(red, 1, 1), IMCL_OPEN_TABLE_OF(green, 1, 1),
-                      IMCL_OPEN_TABLE_OF(blue, 1, 1)},
-                     IMCL_OPEN_TABLE_OF(cube, 3, 3)};
     const imcl_image from = IMCL_OPEN(input), to = IMCL_OPEN(output);
     const INDEX count = count_pixels(&from);
-    float pixels[BATCH][4];
-    UNROLLED (nth, BATCH) {
+    plane pixels[4], curved[3];
+    FOR_BATCH (nth) {
         const global uchar *at = pixel_address(&from, min(batch_pixel(nth), count - 1));
         UNROLLED (c, CHANNELS)
-            pixels[nth][c] = SAMPLE_OF(INPUT, &from, at, c) * (1.0f / INPUT_WHITE);
+            pixels[c][nth] = SAMPLE_OF(INPUT, &from, at, c) * (1.0f / INPUT_WHITE);
     }
-    UNROLLED (nth, BATCH) {
-        float graded[3];
-        vstore3(grade(&own, vload3(0, pixels[nth])), 0, graded);
-        UNROLLED (c, 3)
-            pixels[nth][c] =
-                IS_WEAKENED ? imcl_mix(pixels[nth][c], graded[c], strength) : graded[c];
+    if (HAS_CURVES) {
+        apply_curve(IMCL_OPEN_TABLE_OF(red, 1, 1), pixels[0], curved[0]);
+        apply_curve(IMCL_OPEN_TABLE_OF(green, 1, 1), pixels[1], curved[1]);
+        apply_curve(IMCL_OPEN_TABLE_OF(blue, 1, 1), pixels[2], curved[2]);
     }
-    UNROLLED (nth, BATCH) {
+    union {
+        float4 colours[BATCH];
+        float samples[BATCH][4];
+    } graded;
+    if (HAS_CUBE)
+        apply_cube(IMCL_OPEN_TABLE_OF(cube, 3, 3), HAS_CURVES ? curved : pixels, graded.colours);
+    OUTPUT results[CHANNELS][BATCH];
+    FOR_BATCH (nth) {
+        UNROLLED (c, CHANNELS) {
+            const float own = pixels[c][nth];
+            const float full = c == 3       ? own
+                               : HAS_CUBE   ? graded.samples[nth][c]
+                               : HAS_CURVES ? curved[c][nth]
+                                            : own;
+            const float mixed = IS_WEAKENED && c < 3 ? imcl_mix(own, full, strength) : full;
+            results[c][nth] = IMCL_FROM_FLOAT(OUTPUT, mixed * OUTPUT_WHITE);
+        }
+    }
+    FOR_BATCH (nth) {
         global uchar *at = pixel_address(&to, batch_pixel(nth));
         if (batch_pixel(nth) < count)
             UNROLLED (c, CHANNELS)
-                SAMPLE_OF(OUTPUT, &to, at, c) =
-                    IMCL_FROM_FLOAT(OUTPUT, pixels[nth][c] * OUTPUT_WHITE);
+                SAMPLE_OF(OUTPUT, &to, at, c) = results[c][nth];
     }
 }

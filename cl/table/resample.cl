@@ -38,13 +38,19 @@ IMCL_INLINE source find_source(const imcl_image *field, const index_map *map, ul
     return found;
 }
 #else
+// PoCL's mul_hi() is a long function.
+IMCL_INLINE uint high_product(uint a, uint b) {
+    return (ulong)a * b >> 32;
+}
+
 IMCL_INLINE source find_source(const imcl_image *field, const index_map *map, ulong3 at, int row) {
     const uint indices[3] = {at.x, at.y, at.z};
     source found = {0};
     UNROLLED (axis, AXES) {
         long index = map->rows[axis][3];
         UNROLLED (j, 3)
-            index += map->rows[axis][j] * indices[j] + mul_hi(map->finer[axis][j], indices[j]);
+            index +=
+                map->rows[axis][j] * indices[j] + high_product(map->finer[axis][j], indices[j]);
         index += row * map->rows[axis][1];
         found.whole[axis] = index >> 32;
         found.rest[axis] = ((uint)index >> 8) * 0x1p-24f;

@@ -15,6 +15,10 @@ enum { TILE = BATCH * GROUP };
     global float *sorted, global float *results, global ushort *slots, global ushort *starts,      \
         uint tiles, uint bins, int bin_bits
 
+IMCL_INLINE void look_up(const lookup *job, const float point[3], float *values) {
+    sample_cell(job, imcl_cell_at(&job->table.grid, point), values);
+}
+
 IMCL_INLINE uint bin_of(const lookup *job, const float point[3], int bin_bits) {
     const imcl_cell cell = imcl_cell_at(&job->table.grid, point);
     return imcl_corner(&job->table.grid, &cell, 0) >> bin_bits;
@@ -57,7 +61,10 @@ GROUP_KERNEL sort_points(LOOKUP, SORTING) {
                 staged[slot * AXES + axis] = points[nth][axis];
         }
     } else {
-        look_up_batch(&job, points);
+        float values[BATCH][CHANNELS];
+        UNROLLED (nth, BATCH)
+            look_up(&job, points[nth], values[nth]);
+        write_batch(&job, values);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (sorts)

@@ -41,9 +41,9 @@ static const knob knobs[] = {
     {FIELD(tile_blocks), "fusion", {128, 256}, {256, 1024, 4096}},
     {FIELD(block_aspect), "fusion", {1, 4, 16}, {4, 16, 64}},
     {FIELD(start_groups), "fusion", {2, 4, 8}, {2, 8}},
-    {FIELD(lookup_batch), "lookup", {1, 2, 4}, {1, 2, 4}},
+    {FIELD(lookup_batch), "lookup", {1, 2, 4}, {64, 256, 1024}},
     {FIELD(bin_bytes), "lookup", {MIB, 2 * MIB, 8 * MIB, 16 * MIB}, {0}},
-    {FIELD(lut_batch), "lut", {1, 2, 4}, {1, 2, 4}},
+    {FIELD(lut_batch), "lut", {1, 2, 4}, {64, 256, 1024}},
     {FIELD(resample_rows), "resample", {4, 8, 16}, {4, 8, 16}},
 };
 

@@ -83,9 +83,9 @@ static const imcl_tuning tunings[] = {
                          .most_rows = 64,
                          .flood_cells = 1024,
                          .local_bins = 65536,
-                         .lookup_batch = 1,
+                         .lookup_batch = 256,
                          .resample_rows = 8,
-                         .lut_batch = 1},
+                         .lut_batch = 256},
 };
 
 imcl_shapes imcl_shapes_of(const imcl_context *context) {
@@ -106,8 +106,10 @@ imcl_tuning imcl_tuning_for(const imcl_context *context) {
     tuning.tile_group = (int)imcl_min(tuning.tile_group, tuning.group);
     tuning.block_group = (int)imcl_min(tuning.block_group, tuning.group);
     // A GPU's lone item has little private memory, and is slow.
-    if (tuning.simd > 1 && context->device.kind != IMCL_DEVICE_CPU)
+    if (tuning.simd > 1 && context->device.kind != IMCL_DEVICE_CPU) {
         tuning.usual_chunk = tuning.longest_chunk = tuning.tile_words = 64;
+        tuning.lookup_batch = tuning.lut_batch = 16;
+    }
     if (context->least_lanes)
         tuning.longest_chunk = tuning.usual_chunk; // more would spill
     // A device that allows only small buffers has a small cache too.

@@ -12,7 +12,8 @@ static bool is_line(const imcl_image *image) {
 }
 
 imcl_batches imcl_plan_batches(const imcl_image *output, const imcl_image *other, int batch) {
-    const int group = imcl_tuning_for(imcl_image_context(output)).group;
+    const imcl_tuning tuning = imcl_tuning_for(imcl_image_context(output));
+    const int group = tuning.simd > 1 ? 1 : tuning.group;
     imcl_batches plan = {{""}, group, group * batch};
     imcl_define(&plan.defines, "GROUP", group);
     imcl_define(&plan.defines, "BATCH", batch);
