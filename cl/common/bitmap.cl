@@ -28,13 +28,17 @@ IMCL_INLINE int highest_bit(uint bits) {
 }
 
 IMCL_INLINE int lowest_bit(uint bits) {
+#if IMCL_IS_CPU
+    return __builtin_ctz(bits);
+#else
     return highest_bit(bits & -bits);
+#endif
 }
 
 // Clears one of the set bits, whichever is quicker, and returns its place.
 IMCL_INLINE int take_bit(uint *bits) {
 #if IMCL_IS_CPU
-    const int bit = __builtin_ctz(*bits);
+    const int bit = lowest_bit(*bits);
     *bits &= *bits - 1;
 #else
     const int bit = highest_bit(*bits);

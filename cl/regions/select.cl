@@ -1,5 +1,6 @@
 // Decides which labels stay, and writes the image again with their new numbers, of type OUTPUT.
 // A label's index is its place in `order`, which lists the table's slots by rising label.
+#include "imcl/common/mailbox.cl"
 #include "imcl/regions/row.cl"
 
 IMCL_INLINE bool touches_edge(global const uint *row, const imcl_image *labels) {
@@ -34,7 +35,9 @@ kernel void drop_smaller(global const uint *ranking, uint kept, uint count, glob
 }
 
 kernel void number_labels(global const uint *order, global const uint *staying,
-                          global const uint *total, global uint *numbers) {
+                          global const uint *total, global uint *numbers, global uint *mailbox) {
+    if (get_global_id(0) == 0)
+        mailbox[MAIL_COUNT] = *total;
     if (get_global_id(0) < *total)
         numbers[order[staying[get_global_id(0)]]] = get_global_id(0) + 1;
 }

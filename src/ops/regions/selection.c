@@ -5,6 +5,7 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
+#include "runtime/mailbox.h"
 
 typedef struct selection_job {
     imcl_image *labels, *selected;
@@ -74,11 +75,19 @@ static imcl_status keep_largest(selection_job *job) {
 static imcl_status number(const selection_job *job) {
     const imcl_region_table *table = &job->table;
     cl_mem staying = job->ranking; // which has served
+    cl_mem mailbox = NULL;
+    IMCL_TRY(imcl_mailbox(table->context, &mailbox));
     IMCL_TRY(imcl_list(table->context, job->stays, IMCL_U8, table->count, staying, job->total));
     const imcl_kernel kernel = kernel_named(job, "number_labels");
     const imcl_arg args[] = {imcl_arg_buffer(table->order), imcl_arg_buffer(staying),
-                             imcl_arg_buffer(job->total), imcl_arg_buffer(job->numbers)};
+                             imcl_arg_buffer(job->total), imcl_arg_buffer(job->numbers),
+                             imcl_arg_buffer(mailbox)};
     return imcl_launch_items(table->context, &kernel, table->count, args, IMCL_COUNT(args));
+}
+
+static imcl_status find_count(const selection_job *job, uint64_t *count) {
+    *count = 0;
+    return job->table.count ? imcl_mailbox_count(job->table.context, count) : IMCL_OK;
 }
 
 // The kernel takes whatever group it gets.
@@ -103,19 +112,23 @@ static imcl_status run(selection_job *job, uint64_t *count) {
                                     job->params.drop_edge ? IMCL_MEASURE_BOX : 0, &job->table));
     imcl_define_type(&job->table.defines, "OUTPUT", imcl_type_bits(job->selected->layout.type));
     IMCL_TRY(borrow_memory(job));
-    uint64_t staying = 0;
     if (job->table.count) {
         IMCL_TRY(judge(job));
         IMCL_TRY(keep_largest(job));
         IMCL_TRY(number(job));
-        IMCL_TRY(imcl_fetch_count(job->table.context, job->total, &staying));
     }
-    if (count)
-        *count = staying;
-    if (job->params.renumber)
+    // Where the type may be too narrow, the count must be known before a label is overwritten.
+    const bool may_overflow =
+        job->params.renumber && job->table.count > imcl_type_max(job->selected->layout.type);
+    if (may_overflow) {
+        uint64_t staying = 0;
+        IMCL_TRY(find_count(job, &staying));
+        if (count)
+            *count = staying;
         IMCL_TRY(imcl_check_count("selection", staying, job->selected));
+    }
     IMCL_RETRY(job->table.context, repaint(job));
-    return IMCL_OK;
+    return count && !may_overflow ? find_count(job, count) : IMCL_OK;
 }
 
 imcl_status imcl_select_labels(imcl_image *labels, imcl_image *selected, uint64_t *count,
