@@ -15,20 +15,19 @@ typedef IMCL_JOIN(COST, 4) cost4;
 #if IS_WEIGHTED
 typedef cost offset;
 #define NO_SITE ((cost)INFINITY)
-
-IMCL_INLINE cost cost_of(offset steps, cost weight) {
-    return weight * steps * steps;
-}
 #else
 typedef int offset;
 #define NO_SITE (~(cost)0 >> 1)
-
-IMCL_INLINE cost cost_of(offset steps, cost weight) {
-    return (cost)steps * (cost)steps;
-}
 #endif
 
 #define BELOW_NO_SITE as_cost(as_cost_bits(NO_SITE) - 1)
+
+// For costs or vectors of them.
+#define COST_OF(way, weight) ((IS_WEIGHTED ? (weight) * (way) : (way)) * (way))
+
+IMCL_INLINE cost cost_of(offset steps, cost weight) {
+    return COST_OF((cost)steps, weight);
+}
 
 IMCL_INLINE cost4 costs_from(offset steps, cost weight) {
     return (cost4)(cost_of(steps, weight), cost_of(steps + 1, weight), cost_of(steps + 2, weight),

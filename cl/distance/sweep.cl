@@ -54,7 +54,7 @@ IMCL_INLINE void sweep_row(site_word word, int x, int count, cost weight, cost *
         if (i >= count)
             continue;
         const WIDE(COST) way = WIDE(IMCL_JOIN(convert_, COST))(WIDE_LOAD(steps + i) + PER_LABEL);
-        WIDE_STORE((IS_WEIGHTED ? weight * way : way) * way + lift, costs + i);
+        WIDE_STORE(COST_OF(way, weight) + lift, costs + i);
     }
 }
 

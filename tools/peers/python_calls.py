@@ -3,8 +3,6 @@
 import argparse
 import ctypes
 import importlib.util
-import statistics
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,26 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
+from timing import Call, median_ms
 
 import imcl
 
-Call = Callable[[], object]
-
 SHAPES = [(64, 64), (1024, 1024), (4096, 4096), (256, 256, 256)]
 SIGMA = 2
-
-
-def median(call: Call, seconds: float, settle: Call = tuple) -> float:
-    """After one call that does not count. `settle` runs after each, and is not timed."""
-    times: list[float] = []
-    end = float("inf")
-    while len(times) < 4 or time.perf_counter() < end:
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-        settle()
-        end = min(end, time.perf_counter() + seconds)
-    return statistics.median(times[1:])
 
 
 class Layout(ctypes.Structure):
@@ -98,13 +82,15 @@ def print_overheads(library: Library, seconds: float) -> None:
             images = (library.image(own, is_on_device) for own in (array, out))
             source, target = (imcl.to_device(own) if is_on_device else own for own in (array, out))
             # They do not take turns: a GPU is slow to switch between their two contexts.
-            c = median(library.call(f"imcl_{c_name}", *images, *more, None), seconds, finish)
+            c = median_ms(library.call(f"imcl_{c_name}", *images, *more, None), seconds, finish)
             given, made = (
-                median(partial(function, source, **named), seconds, imcl.current_context().finish)
+                median_ms(
+                    partial(function, source, **named), seconds, imcl.current_context().finish
+                )
                 for named in ({keyword: target}, {})
             )
             where = "device" if is_on_device else "NumPy"
-            figures = " | ".join(f"{1e6 * own:.1f}" for own in (c, given - c, made - c))
+            figures = " | ".join(f"{1e3 * own:.1f}" for own in (c, given - c, made - c))
             print(f"| {name} | {where} | {figures} |", flush=True)
 
 
@@ -144,13 +130,13 @@ def print_times(shapes: list[tuple[int, ...]], seconds: float) -> None:
     for shape in shapes:
         values = blobs(shape)
         columns = {
-            name: [median(call, seconds) for call in calls]
+            name: [median_ms(call, seconds) for call in calls]
             for name, calls in contenders([values > 0, values > 0, values])
         }
         if shape == shapes[0]:
             print(f"\n| In ms | Shape | {' | '.join(columns)} |\n|---|---|{'--:|' * len(columns)}")
         for row, job in enumerate(["distance_transform_edt", "label", f"gaussian, sigma {SIGMA}"]):
-            figures = " | ".join(f"{1e3 * times[row]:.3f}" for times in columns.values())
+            figures = " | ".join(f"{times[row]:.3f}" for times in columns.values())
             print(f"| {job} | {'x'.join(map(str, shape))} | {figures} |", flush=True)
 
 

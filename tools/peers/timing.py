@@ -9,23 +9,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+Call = Callable[[], object]
+
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
-def median_ms(call: Callable[[], object]) -> float:
-    """After a warm-up, unless that alone takes so long that it needs none."""
+def median_ms(call: Call, seconds: float = 0.3, settle: Call = tuple) -> float:
+    """Of the calls that fit in `seconds`, and at least three. A warm-up comes first, unless that
+    alone takes so long that it needs none. `settle` runs after each call, and is not timed."""
 
-    def seconds() -> float:
+    def time_once() -> float:
         start = time.perf_counter()
         call()
-        return time.perf_counter() - start
+        spent = time.perf_counter() - start
+        settle()
+        return 1e3 * spent
 
-    if (first := seconds()) > 20:
-        return 1e3 * first
+    if (first := time_once()) > 20_000:
+        return first
     times: list[float] = []
-    while len(times) < 3 or (len(times) < 101 and sum(times) < 0.3):
-        times.append(seconds())
-    return 1e3 * statistics.median(times)
+    end = time.perf_counter() + seconds
+    while len(times) < 3 or time.perf_counter() < end:
+        times.append(time_once())
+    return statistics.median(times)
 
 
 def figure(number: float) -> str:

@@ -5,12 +5,12 @@ same jobs in Python with SimpleITK. It prints a table in Markdown.
 """
 
 import argparse
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import median_ms
 
 START = "import sys, SimpleITK as sitk; scan = sitk.ReadImage(sys.argv[1]); sitk.WriteImage("
 END = ", sys.argv[2], useCompression=not sys.argv[2].endswith('.nii'), compressionLevel=1)"
@@ -26,14 +26,11 @@ CASES = [(*job, ending) for job in JOBS.items() for ending in (".nii.gz", ".nii"
 CASES += [("convert", "scan", ".nrrd")]
 
 
-def median_seconds(command: list[str | Path], runs: int = 3) -> float:
-    """After one run that fills the caches of files and kernels."""
-    seconds = []
-    for _ in range(runs + 1):
-        start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds[1:])
+def median_seconds(command: list[str | Path]) -> float:
+    """Of three runs, after one that fills the caches of files and kernels."""
+    return (
+        median_ms(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), 0) / 1e3
+    )
 
 
 def main() -> None:
