@@ -26,11 +26,21 @@ IMCL_INLINE INDEX count_pixels(const imcl_image *image) {
     return (INDEX)image->size[0] * (INDEX)image->size[1] * (INDEX)image->size[2];
 }
 
-IMCL_INLINE global uchar *pixel_address(const imcl_image *image, INDEX pixel) {
+// Where an item is in an image, as it goes through its batch. It starts as zeros.
+typedef struct {
+    global uchar *address;
+    long left_in_row;
+} cursor;
+
+// A lone item's pixels follow each other, so only a new row takes divisions.
+IMCL_INLINE global uchar *move_to(cursor *own, const imcl_image *image, INDEX pixel) {
     if (IS_LINE)
         return image->origin + pixel * image->stride[0];
+    if (GROUP == 1 && own->left_in_row-- > 0)
+        return own->address += image->stride[0];
     const ulong3 at = place_of_pixel(image, pixel);
-    return IMCL_ADDRESS(*image, at.x, at.y, at.z);
+    own->left_in_row = image->size[0] - 1 - at.x;
+    return own->address = IMCL_ADDRESS(*image, at.x, at.y, at.z);
 }
 
 // With IS_LINE the channels are side by side too.

@@ -21,17 +21,10 @@ typedef struct {
 } lookup;
 
 // Past the last point, it reads that one.
-IMCL_INLINE void read_point(const lookup *job, INDEX index, float point[3]) {
-    const global uchar *at = pixel_address(&job->points, job->first + min(index, job->count - 1));
+IMCL_INLINE void read_point(const lookup *job, cursor *reader, INDEX index, float point[3]) {
+    const global uchar *at = move_to(reader, &job->points, job->first + min(index, job->count - 1));
     UNROLLED (axis, AXES)
         point[axis] = SAMPLE_OF(POINT, &job->points, at, axis);
-}
-
-IMCL_INLINE void write_values(const lookup *job, INDEX index, const float *values) {
-    global uchar *at = pixel_address(&job->output, job->first + index);
-    if (index < job->count)
-        UNROLLED (c, CHANNELS)
-            SAMPLE_OF(OUTPUT, &job->output, at, c) = IMCL_FROM_FLOAT(OUTPUT, values[c]);
 }
 
 IMCL_INLINE void sample_cell(const lookup *job, imcl_cell cell, float *values) {
@@ -42,13 +35,19 @@ IMCL_INLINE void sample_cell(const lookup *job, imcl_cell cell, float *values) {
 }
 
 IMCL_INLINE void read_batch(const lookup *job, float points[BATCH][3]) {
+    cursor reader = {0};
     FOR_BATCH (nth)
-        read_point(job, batch_pixel(nth), points[nth]);
+        read_point(job, &reader, batch_pixel(nth), points[nth]);
 }
 
 IMCL_INLINE void write_batch(const lookup *job, float values[BATCH][CHANNELS]) {
-    FOR_BATCH (nth)
-        write_values(job, batch_pixel(nth), values[nth]);
+    cursor writer = {0};
+    FOR_BATCH (nth) {
+        global uchar *at = move_to(&writer, &job->output, job->first + batch_pixel(nth));
+        if (batch_pixel(nth) < job->count)
+            UNROLLED (c, CHANNELS)
+                SAMPLE_OF(OUTPUT, &job->output, at, c) = IMCL_FROM_FLOAT(OUTPUT, values[nth][c]);
+    }
 }
 
 // A cell's first node is kept as its number, as if it lay in the table's first row.

@@ -79,9 +79,10 @@ GROUP_KERNEL apply_lut(IMCL_TABLE(red), IMCL_TABLE(green), IMCL_TABLE(blue), IMC
                        IMCL_IMAGE(input), IMCL_IMAGE(output), float strength) {
     const imcl_image from = IMCL_OPEN(input), to = IMCL_OPEN(output);
     const INDEX count = count_pixels(&from);
+    cursor reader = {0}, writer = {0};
     plane pixels[4], curved[3];
     FOR_BATCH (nth) {
-        const global uchar *at = pixel_address(&from, min(batch_pixel(nth), count - 1));
+        const global uchar *at = move_to(&reader, &from, min(batch_pixel(nth), count - 1));
         UNROLLED (c, CHANNELS)
             pixels[c][nth] = SAMPLE_OF(INPUT, &from, at, c) * (1.0f / INPUT_WHITE);
     }
@@ -109,7 +110,7 @@ GROUP_KERNEL apply_lut(IMCL_TABLE(red), IMCL_TABLE(green), IMCL_TABLE(blue), IMC
         }
     }
     FOR_BATCH (nth) {
-        global uchar *at = pixel_address(&to, batch_pixel(nth));
+        global uchar *at = move_to(&writer, &to, batch_pixel(nth));
         if (batch_pixel(nth) < count)
             UNROLLED (c, CHANNELS)
                 SAMPLE_OF(OUTPUT, &to, at, c) = results[c][nth];

@@ -32,7 +32,7 @@ GROUP_KERNEL sort_points(LOOKUP, SORTING) {
     float points[BATCH][3], next[3];
     uint bin[BATCH], rank[BATCH], total;
     read_batch(&job, points);
-    read_point(&job, batch_pixel(0) + 1, next);
+    read_point(&job, &(cursor){0}, batch_pixel(0) + 1, next);
     counts[item] = 0;
     if (item == 0)
         jumps = 0;
@@ -104,11 +104,10 @@ GROUP_KERNEL restore_order(LOOKUP, SORTING) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (was_sorted) {
-        UNROLLED (nth, BATCH) {
-            float values[CHANNELS];
+        float values[BATCH][CHANNELS];
+        UNROLLED (nth, BATCH)
             UNROLLED (c, CHANNELS)
-                values[c] = staged[slot[nth] * CHANNELS + c];
-            write_values(&job, batch_pixel(nth), values);
-        }
+                values[nth][c] = staged[slot[nth] * CHANNELS + c];
+        write_batch(&job, values);
     }
 }

@@ -4,7 +4,7 @@
 #include "ops/tuning.h"
 #include "runtime/layout.h"
 
-enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS, MIN_EACH = 8, MAX_EACH = 32, FEW_ITEMS = 4096 };
+enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS, MIN_EACH = 8, FEW_ITEMS = 4096 };
 enum { MOST_RANKED = 512 }; // comparing all pairs of so many takes less than a few launches
 
 typedef struct sort_job {
@@ -35,7 +35,8 @@ static imcl_status sort_by_rank(sort_job *job) {
 static imcl_status sort_by_digits(sort_job *job, uint64_t key_bits) {
     imcl_context *context = job->context;
     // Short rows are quick, and long ones leave fewer counts to scan.
-    const int each = imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, MIN_EACH), MAX_EACH);
+    const int each = imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, MIN_EACH),
+                                       imcl_tuning_for(context).sort_row);
     const int64_t items = imcl_divide_up(job->count, each);
     const imcl_kernel counter = kernel_named(job, "count_digits");
     const imcl_kernel mover = kernel_named(job, "move_by_digit");
