@@ -32,7 +32,8 @@ GROUP_KERNEL sort_points(LOOKUP, SORTING) {
     float points[BATCH][3], next[3];
     uint bin[BATCH], rank[BATCH], total;
     read_batch(&job, points);
-    read_point(&job, &(cursor){0}, batch_pixel(0) + 1, next);
+    cursor reader = {0};
+    read_point(&job, &reader, batch_pixel(0) + 1, next);
     counts[item] = 0;
     if (item == 0)
         jumps = 0;
