@@ -42,6 +42,7 @@ static const bench_case statistics_checks[] = {
 };
 static const bench_case selection_checks[] = {
     {{1283, 1021}, PICTURE_NOISE, "largest"},
+    {{1283, 769}, PICTURE_BLOBS, "largest"},
     {{259, 67, 71}, PICTURE_BLOBS, "small"},
     {{0}, PICTURE_NOISE, NULL},
 };
