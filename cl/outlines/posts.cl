@@ -83,7 +83,8 @@ kernel void list_posts(PICTURE, global const uint *before, global post *posts) {
         return;
     uint number = before[word];
     for (uint bits = words[word]; bits; bits &= bits - 1)
-        posts[number++].side_of_pixel = (first.y * size.x + first.x) * SIDES + lowest_bit(bits);
+        posts[number++].side_of_pixel =
+            (uint)(first.y * size.x + first.x) * SIDES + lowest_bit(bits);
 }
 
 // Moves on to the next post, and counts the cracks that turn. Their ends go to `points`, if given.

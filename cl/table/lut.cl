@@ -6,10 +6,10 @@
 
 typedef float plane[BATCH];
 
-// Each colour of a batch becomes a weighted sum of the cube's nodes.
+// For each colour of a batch, the nodes to mix, and their weights or else the cell's fractions.
 typedef struct {
     uint nodes[CORNERS][BATCH];
-    plane weights[CORNERS];
+    plane weights[4];
 } recipes;
 
 // The path from the cell's first corner to its last, along the axes in the order of their
@@ -39,13 +39,26 @@ IMCL_INLINE void weigh_tetrahedron(const imcl_grid_view *grid, const imcl_cell *
 
 IMCL_INLINE void weigh_cell(const imcl_grid_view *grid, const imcl_cell *cell, int nth,
                             recipes *found) {
-    UNROLLED (k, CORNERS) {
-        float weight = 1;
-        UNROLLED (axis, 3)
-            weight *= k >> axis & 1 ? cell->fraction[axis] : 1 - cell->fraction[axis];
+    UNROLLED (k, CORNERS)
         found->nodes[k][nth] = imcl_corner(grid, cell, k);
-        found->weights[k][nth] = weight;
-    }
+    UNROLLED (axis, 3)
+        found->weights[axis][nth] = cell->fraction[axis];
+}
+
+// A cell is mixed axis by axis, which changes no constant.
+IMCL_INLINE float4 mix_nodes(const global float4 *nodes, const recipes *found, int nth) {
+    float4 corners[CORNERS];
+    UNROLLED (k, CORNERS)
+        corners[k] = nodes[found->nodes[k][nth]];
+    if (IS_TETRAHEDRAL)
+        return found->weights[0][nth] * corners[0] + found->weights[1][nth] * corners[1] +
+               found->weights[2][nth] * corners[2] + found->weights[3][nth] * corners[3];
+    UNROLLED (axis, 3)
+        UNROLLED (k, CORNERS / 2)
+            if (k < 4 >> axis)
+                corners[k] = corners[2 * k] +
+                             found->weights[axis][nth] * (corners[2 * k + 1] - corners[2 * k]);
+    return corners[0];
 }
 
 IMCL_INLINE void apply_cube(imcl_table cube, const plane *colours, float4 *graded) {
@@ -59,13 +72,8 @@ IMCL_INLINE void apply_cube(imcl_table cube, const plane *colours, float4 *grade
             weigh_cell(&cube.grid, &cell, nth, &found);
         found.weights[0][nth] = cell.is_nan ? NAN : found.weights[0][nth];
     }
-    const global float4 *nodes = (const global float4 *)cube.nodes;
-    ONE_BY_ONE (nth) {
-        float4 sum = found.weights[0][nth] * nodes[found.nodes[0][nth]];
-        UNROLLED (k, CORNERS - 1)
-            sum += found.weights[k + 1][nth] * nodes[found.nodes[k + 1][nth]];
-        graded[nth] = sum;
-    }
+    ONE_BY_ONE (nth)
+        graded[nth] = mix_nodes((const global float4 *)cube.nodes, &found, nth);
 }
 
 IMCL_INLINE void apply_curve(imcl_table curve, const plane from, plane to) {

@@ -133,6 +133,23 @@ static void an_identity_changes_no_integer_pixel(void **state) {
     free(pixels);
 }
 
+static void a_trilinear_cube_keeps_a_clipped_channel_at_white(void **state) {
+    float pixels[WIDTH * HEIGHT][3];
+    uint64_t seed = 5;
+    for (size_t i = 0; i < COUNT(pixels); i++)
+        for (int c = 0; c < 3; c++)
+            pixels[i][c] = c ? (float)random_below(&seed, 99991) / 99991 : 1;
+    imcl_lut *lut = identity_of(2);
+    const imcl_layout layout = picture_layout(IMCL_F32, WIDTH, HEIGHT, 3);
+    imcl_image *image = image_around(*state, &layout, pixels);
+    const imcl_lut_params params = {sizeof params, IMCL_LINEAR, 1};
+    assert_ok(imcl_lut_apply(lut, image, image, &params));
+    for (size_t i = 0; i < COUNT(pixels); i++)
+        assert_true(pixels[i][0] == 1);
+    imcl_image_release(image);
+    imcl_lut_release(lut);
+}
+
 static void nan_alpha_and_a_changed_cube(void **state) {
     imcl_lut *lut = identity_of(2);
     float pixels[2][4] = {{0.5F, NAN, 0.5F, -3}, {1, 1, 7, INFINITY}}, *values = NULL;
@@ -174,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_lut_and_types_match_the_reference),
         cmocka_unit_test(an_identity_changes_no_integer_pixel),
+        cmocka_unit_test(a_trilinear_cube_keeps_a_clipped_channel_at_white),
         cmocka_unit_test(nan_alpha_and_a_changed_cube),
         cmocka_unit_test(bad_arguments_are_named),
     };
