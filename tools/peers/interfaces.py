@@ -100,7 +100,7 @@ def time_case(result: dict[str, Any], program: Path, folder: Path) -> tuple[floa
 
     np.save(folder / "in.npy", source)
     files: list[str | Path] = [folder / "in.npy", "-o", folder / "out.npy"]
-    in_command = 1e3 * median_seconds([program, job, *files, *request.options], runs=1)
+    in_command = 1e3 * median_seconds([program, job, *files, *request.options])
     # The command's distances are always f32, and the view can change a Gaussian's rounding.
     slack = 0 if job != "gaussian" else 1e-5 if target.dtype.kind == "f" else 1
     if not np.allclose(np.load(folder / "out.npy"), target, 1e-6 * (job == "distance"), slack):
