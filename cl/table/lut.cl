@@ -45,11 +45,12 @@ IMCL_INLINE void weigh_cell(const imcl_grid_view *grid, const imcl_cell *cell, i
         found->weights[axis][nth] = cell->fraction[axis];
 }
 
-// A cell is mixed axis by axis, which changes no constant.
+// A cell is mixed axis by axis, which changes no constant, and in halves, whose differences are
+// finite. A LUT's nodes are finite, so it can do without imcl_sample, which takes twice as long.
 IMCL_INLINE float4 mix_nodes(const global float4 *nodes, const recipes *found, int nth) {
     float4 corners[CORNERS];
     UNROLLED (k, CORNERS)
-        corners[k] = nodes[found->nodes[k][nth]];
+        corners[k] = nodes[found->nodes[k][nth]] * (IS_TETRAHEDRAL ? 1 : 0.5f);
     if (IS_TETRAHEDRAL)
         return found->weights[0][nth] * corners[0] + found->weights[1][nth] * corners[1] +
                found->weights[2][nth] * corners[2] + found->weights[3][nth] * corners[3];
@@ -58,7 +59,7 @@ IMCL_INLINE float4 mix_nodes(const global float4 *nodes, const recipes *found, i
             if (k < 4 >> axis)
                 corners[k] = corners[2 * k] +
                              found->weights[axis][nth] * (corners[2 * k + 1] - corners[2 * k]);
-    return corners[0];
+    return 2 * corners[0];
 }
 
 IMCL_INLINE void apply_cube(imcl_table cube, const plane *colours, float4 *graded) {

@@ -2,6 +2,7 @@
 #include "support/fusion.h"
 #include "support/table.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -150,6 +151,27 @@ static void a_trilinear_cube_keeps_a_clipped_channel_at_white(void **state) {
     imcl_lut_release(lut);
 }
 
+static void nodes_of_any_finite_size_are_mixed(void **state) {
+    imcl_lut *lut = identity_of(2);
+    float *values = NULL;
+    assert_ok(imcl_table_map(imcl_lut_cube(lut), &values));
+    for (int i = 0; i < 8 * 3; i++)
+        values[i] = values[i] > 0 ? FLT_MAX : -FLT_MAX;
+    assert_ok(imcl_table_unmap(imcl_lut_cube(lut)));
+    const imcl_layout layout = picture_layout(IMCL_F32, 1, 1, 3);
+    const imcl_interpolation ways[] = {IMCL_LINEAR, IMCL_TETRAHEDRAL};
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        float pixel[] = {0.5F, 0.25F, 1};
+        imcl_image *image = image_around(*state, &layout, pixel);
+        const imcl_lut_params params = {sizeof params, ways[i], 1};
+        assert_ok(imcl_lut_apply(lut, image, image, &params));
+        assert_true(fabsf(pixel[0] / FLT_MAX) < 1e-6F && fabsf(pixel[1] / FLT_MAX + 0.5F) < 1e-6F);
+        assert_true(pixel[2] / FLT_MAX > 0.999F);
+        imcl_image_release(image);
+    }
+    imcl_lut_release(lut);
+}
+
 static void nan_alpha_and_a_changed_cube(void **state) {
     imcl_lut *lut = identity_of(2);
     float pixels[2][4] = {{0.5F, NAN, 0.5F, -3}, {1, 1, 7, INFINITY}}, *values = NULL;
@@ -192,6 +214,7 @@ int main(void) {
         cmocka_unit_test(any_lut_and_types_match_the_reference),
         cmocka_unit_test(an_identity_changes_no_integer_pixel),
         cmocka_unit_test(a_trilinear_cube_keeps_a_clipped_channel_at_white),
+        cmocka_unit_test(nodes_of_any_finite_size_are_mixed),
         cmocka_unit_test(nan_alpha_and_a_changed_cube),
         cmocka_unit_test(bad_arguments_are_named),
     };

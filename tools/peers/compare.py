@@ -63,7 +63,7 @@ def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
             continue
         if call:
             print(f"{result['name']}: {peer.name}", file=sys.stderr)
-            times[peer.name] = median_ms(call)
+            times[peer.name] = median_ms(call, once_above_ms=20_000)
     return times
 
 

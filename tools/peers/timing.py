@@ -1,6 +1,7 @@
 """Timing a call, and getting cl-bench's own times."""
 
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -14,9 +15,11 @@ Call = Callable[[], object]
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
-def median_ms(call: Call, seconds: float = 0.3, settle: Call = tuple) -> float:
-    """Of the calls that fit in `seconds`, and at least three. A warm-up comes first, unless that
-    alone takes so long that it needs none. `settle` runs after each call, and is not timed."""
+def median_ms(
+    call: Call, seconds: float = 0.3, settle: Call = tuple, once_above_ms: float = math.inf
+) -> float:
+    """Of the calls that fit in `seconds`, and at least three, after a warm-up. If that takes over
+    `once_above_ms`, its time is the result. `settle` runs after each call, and is not timed."""
 
     def time_once() -> float:
         start = time.perf_counter()
@@ -25,7 +28,7 @@ def median_ms(call: Call, seconds: float = 0.3, settle: Call = tuple) -> float:
         settle()
         return 1e3 * spent
 
-    if (first := time_once()) > 20_000:
+    if (first := time_once()) > once_above_ms:
         return first
     times: list[float] = []
     end = time.perf_counter() + seconds
