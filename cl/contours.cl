@@ -1,6 +1,7 @@
 // Marks the contour pixels of a 2D image of LABELs. The host lists them in raster order and sorts
 // the list by label, stably. A KEY is a label widened to 32 or 64 bits.
-#include "imcl/common/image.cl"
+#include "imcl/common/memory.cl"
+#include "imcl/common/simd.cl"
 
 // tally in src/ops/contours.c.
 typedef struct {
@@ -8,40 +9,59 @@ typedef struct {
     uint key_bits[2];
 } tally;
 
+// SIMD pixels of a row. Several are adjacent in memory.
+typedef WIDE(LABEL) run;
+
 typedef struct {
-    LABEL left, middle, right;
+    run left, middle, right;
 } three;
+
+IMCL_INLINE run run_at(const imcl_image *image, long x, long y) {
+    if (SIMD > 1 && x >= 0 && x + SIMD <= image->size[0])
+        return UNALIGNED(global, run, IMCL_ADDRESS(*image, x, y, 0));
+    LABEL own[SIMD];
+    for (int i = 0; i < SIMD; i++)
+        own[i] = x + i >= 0 && x + i < image->size[0] ? IMCL_PIXEL(LABEL, *image, x + i, y, 0) : 0;
+    return WIDE_LOAD(own);
+}
 
 IMCL_INLINE three three_at(const imcl_image *image, long x, long y) {
     if (y < 0 || y >= image->size[1])
-        return (three){0, 0, 0};
-    return (three){x > 0 ? IMCL_PIXEL(LABEL, *image, x - 1, y, 0) : 0,
-                   IMCL_PIXEL(LABEL, *image, x, y, 0),
-                   x + 1 < image->size[0] ? IMCL_PIXEL(LABEL, *image, x + 1, y, 0) : 0};
+        return (three){(run)0, (run)0, (run)0};
+    return (three){run_at(image, x - 1, y), run_at(image, x, y), run_at(image, x + 1, y)};
 }
 
-IMCL_INLINE bool is_on_contour(three above, three row, three below) {
-    const LABEL own = row.middle;
-    const bool across = row.left == own & row.right == own;
-    const bool down = above.middle == own & below.middle == own;
-    const bool falling = above.left == own & below.right == own;
-    const bool rising = below.left == own & above.right == own;
-    return own != 0 & (WANTS_CORNERS ? !(across | down | falling | rising) : !(across & down));
+IMCL_INLINE WIDE(uchar) are_on_contour(three above, three row, three below) {
+#define LIE_BETWEEN(a, b) (a == row.middle & b == row.middle)
+#define ACROSS LIE_BETWEEN(row.left, row.right)
+#define DOWN LIE_BETWEEN(above.middle, below.middle)
+#define SLANTED (LIE_BETWEEN(above.left, below.right) | LIE_BETWEEN(below.left, above.right))
+    return WIDE(convert_uchar)(row.middle != (run)0 &
+                               !(WANTS_CORNERS ? ACROSS | DOWN | SLANTED : ACROSS & DOWN));
 }
 
-// Each item goes down a strip of ROWS pixels.
+IMCL_INLINE void write_marks(global uchar *first, long room, WIDE(uchar) marks) {
+    if (SIMD == 1 || room >= SIMD)
+        UNALIGNED(global, WIDE(uchar), first) = marks;
+    else
+        for (int i = 0; i < room; i++)
+            first[i] = ((const uchar *)&marks)[i];
+}
+
+// Each item goes down a strip of ROWS runs.
 kernel void mark_contours(IMCL_IMAGE(input), global uchar *marks, global tally *found) {
     const imcl_image labels = IMCL_OPEN(input);
-    const uint width = labels.size[0], item = get_global_id(0);
-    const long x = item % width, top = (long)(item / width) * ROWS;
+    const uint width = labels.size[0], strips = (width + SIMD - 1) / SIMD, item = get_global_id(0);
+    const long x = item % strips * SIMD, top = (long)(item / strips) * ROWS;
     if (get_global_id(0) == 0)
         *found = (tally){0};
     three above = three_at(&labels, x, top - 1), row = three_at(&labels, x, top);
-#pragma unroll
+#pragma unroll(SIMD == 1 ? ROWS : 1)
     for (int i = 0; i < ROWS; i++) {
         const three below = three_at(&labels, x, top + i + 1);
         if (top + i < labels.size[1])
-            marks[(top + i) * width + x] = is_on_contour(above, row, below);
+            write_marks(marks + (top + i) * width + x, width - x,
+                        are_on_contour(above, row, below));
         above = row;
         row = below;
     }

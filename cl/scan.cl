@@ -57,7 +57,8 @@ kernel void scan_parts(global const ELEMENT *elements, ulong count, uint rounds,
         earlier += parts[part];
     group_scan(space, earlier, &so_far);
 
-    for (uint round = 0; round < rounds; round++) {
+    const bool is_needed = results || get_group_id(0) == get_num_groups(0) - 1;
+    for (uint round = 0; round < (is_needed ? rounds : 0); round++) {
         barrier(CLK_LOCAL_MEM_FENCE);
         const ulong first = first_of_round(rounds, round);
         uint weights[EACH], in_round;

@@ -1,10 +1,10 @@
 // A stable sort of indices by the KEYs that they point at.
 //
-// A pass of the radix sort takes four bits. Each item has `each` indices in a row, and between the
+// A pass of the radix sort takes DIGIT_BITS. Each item has `each` indices in a row, and between the
 // two kernels the host scans the counts.
 #include "imcl/common/image.cl"
 
-#define DIGITS 16
+#define DIGITS (1 << DIGIT_BITS)
 #define SIGN ((KEY)IS_SIGNED << (8 * sizeof(KEY) - 1))
 
 IMCL_INLINE uint digit_of(KEY key, uint shift) {

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { ROWS = 8 };
+enum { ROWS = 8, LEAST_RUNS = 3 };
 
 struct imcl_contours {
     size_t count, point_count;
@@ -28,6 +28,7 @@ typedef struct contours_job {
     imcl_context *context;
     imcl_image *labels;
     imcl_defines defines;
+    int simd;
     uint32_t point_count;
     cl_mem marks, found, pixels, keys, order;
 } contours_job;
@@ -68,8 +69,9 @@ static imcl_status mark_points(contours_job *job) {
     IMCL_TRY(imcl_scratch(job->context, sizeof(tally), &job->found));
     const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->marks),
                              imcl_arg_buffer(job->found)};
-    IMCL_TRY(launch(job, "mark_contours", layout->size[0] * imcl_divide_up(layout->size[1], ROWS),
-                    args, IMCL_COUNT(args)));
+    const int64_t strips =
+        imcl_divide_up(layout->size[0], job->simd) * imcl_divide_up(layout->size[1], ROWS);
+    IMCL_TRY(launch(job, "mark_contours", strips, args, IMCL_COUNT(args)));
     IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, pixels, NULL, job->found));
     tally found;
     IMCL_TRY(fetch_tally(job, &found));
@@ -129,6 +131,14 @@ static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
     return imcl_fetch_new(job->context, heads, bytes, (void **)&made->heads);
 }
 
+// A row's first and last run are read pixel by pixel.
+static int choose_simd(const contours_job *job) {
+    const imcl_layout layout = imcl_image_device_layout(job->labels);
+    const int simd = imcl_tuning_for(job->context).simd;
+    const bool is_dense = layout.stride[0] == (int64_t)imcl_type_size(layout.type);
+    return is_dense && layout.size[0] >= LEAST_RUNS * (int64_t)simd ? simd : 1;
+}
+
 static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours *made) {
     const imcl_type type = job->labels->layout.type;
     IMCL_TRY(check(job->labels, kind));
@@ -136,6 +146,8 @@ static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours 
     imcl_define_type(&job->defines, "KEY", imcl_type_bits(imcl_type_widened(type)));
     imcl_define(&job->defines, "WANTS_CORNERS", kind == IMCL_CONTOUR_CORNERS);
     imcl_define(&job->defines, "ROWS", ROWS);
+    job->simd = choose_simd(job);
+    imcl_define(&job->defines, "SIMD", job->simd);
     IMCL_TRY(mark_points(job));
     if (job->point_count == 0)
         return IMCL_OK;

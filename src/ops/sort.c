@@ -4,7 +4,7 @@
 #include "ops/tuning.h"
 #include "runtime/layout.h"
 
-enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS, MIN_EACH = 8, FEW_ITEMS = 4096 };
+enum { FEW_ITEMS = 4096 };
 enum { MOST_RANKED = 512 }; // comparing all pairs of so many takes less than a few launches
 
 typedef struct sort_job {
@@ -35,20 +35,23 @@ static imcl_status sort_by_rank(sort_job *job) {
 static imcl_status sort_by_digits(sort_job *job, uint64_t key_bits) {
     imcl_context *context = job->context;
     // Short rows are quick, and long ones leave fewer counts to scan.
-    const int each = imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, MIN_EACH),
-                                       imcl_tuning_for(context).sort_row);
+    const imcl_tuning tuning = imcl_tuning_for(context);
+    const int digits = 1 << tuning.digit_bits;
+    const int each =
+        imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, digits / 2), tuning.sort_row);
     const int64_t items = imcl_divide_up(job->count, each);
     const imcl_kernel counter = kernel_named(job, "count_digits");
     const imcl_kernel mover = kernel_named(job, "move_by_digit");
     cl_mem counts = NULL;
-    IMCL_TRY(imcl_scratch(context, (size_t)items * DIGITS * sizeof(cl_uint), &counts));
-    for (uint32_t shift = 0; shift < 64 && key_bits >> shift; shift += DIGIT_BITS) {
+    IMCL_TRY(imcl_scratch(context, (size_t)(items * digits) * sizeof(cl_uint), &counts));
+    for (uint32_t shift = 0; shift < 64 && key_bits >> shift;
+         shift += (uint32_t)tuning.digit_bits) {
         const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
                                  imcl_arg_u32(job->count),   imcl_arg_u32((uint32_t)each),
                                  imcl_arg_u32(shift),        imcl_arg_buffer(counts),
                                  imcl_arg_buffer(job->spare)};
         IMCL_TRY(imcl_launch_items(context, &counter, items, args, IMCL_COUNT(args) - 1));
-        IMCL_TRY(imcl_scan(context, counts, items * DIGITS, NULL));
+        IMCL_TRY(imcl_scan(context, counts, items * digits, NULL));
         IMCL_TRY(imcl_launch_items(context, &mover, items, args, IMCL_COUNT(args)));
         swap_orders(job);
     }
@@ -60,6 +63,7 @@ imcl_status imcl_sort(imcl_context *context, cl_mem keys, imcl_type type, uint64
     sort_job job = {context, {""}, keys, *order, .count = count};
     imcl_define_type(&job.defines, "KEY", imcl_type_bits(type));
     imcl_define(&job.defines, "IS_SIGNED", imcl_type_is_signed(type));
+    imcl_define(&job.defines, "DIGIT_BITS", imcl_tuning_for(context).digit_bits);
     IMCL_TRY(imcl_scratch(context, count * sizeof(cl_uint), &job.spare));
     // A call that only prepares does not know the count, and the digits need every program.
     const bool has_few = count <= MOST_RANKED && !context->prepare_depth;

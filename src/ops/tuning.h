@@ -44,6 +44,7 @@ typedef struct imcl_tuning {
 
     int flood_cells; // of a tile: see cl/flood/relax.cl. At least tile_group.
     int local_bins;  // of a histogram
+    int digit_bits;  // that a pass of the sort takes
     int sort_row;    // the most indices that an item sorts
 
     // Of tables: see cl/table/.

@@ -53,9 +53,15 @@ static int merge_axes(walk_axis axes[AXES], int count) {
 }
 
 // Blocks lie along the output's memory. If the input's runs another way, the items go that way.
-static void share_out(walk *made, int count, int block) {
+// Where items run one after another, they also go along a short row, so that their blocks are full.
+static void share_out(walk *made, int count, int block, bool are_serial) {
     walk_axis *items = made->items;
     int nearest = 0;
+    const walk_axis row = items[0];
+    if (are_serial && 2 * row.size < block && items[1].size > row.size) {
+        items[0] = items[1];
+        items[nearest = 1] = row;
+    }
     for (int i = 1; i < count; i++)
         if (items[i].stride[INPUT] &&
             llabs(items[i].stride[INPUT]) < llabs(items[nearest].stride[INPUT]))
@@ -74,15 +80,15 @@ imcl_status imcl_walk(imcl_image *input, imcl_image *output, imcl_walker walker)
     imcl_context *context = imcl_image_context(input);
     const imcl_layout layouts[] = {imcl_image_device_layout(input),
                                    imcl_image_device_layout(output)};
-    const int quads = imcl_tuning_for(context).walk_quads;
+    const imcl_tuning tuning = imcl_tuning_for(context);
     walk made = {.offset = {imcl_image_device_offset(input), imcl_image_device_offset(output)}};
     const int count = merge_axes(made.items, order_axes(layouts, &made));
-    share_out(&made, count, 4 * quads);
+    share_out(&made, count, 4 * tuning.walk_quads, tuning.tile_group == 1);
     int64_t items = 1;
     for (int i = 0; i < AXES; i++)
         items *= made.items[i].size;
 
-    imcl_define(&walker.defines, "QUADS", quads);
+    imcl_define(&walker.defines, "QUADS", tuning.walk_quads);
     imcl_define_index(&walker.defines, items);
     const imcl_kernel kernel = {walker.source, walker.defines.text, walker.name};
     const imcl_arg args[] = {imcl_arg_image_buffer(input, IMCL_READ),

@@ -54,6 +54,20 @@ static void any_picture_type_size_and_strides_are_right(void **state) {
         check_drawings(*state, imcl_layout_2d(types[i], 101, 67), i % 2);
 }
 
+static void dense_rows_of_any_width_are_right(void **state) {
+    static const int64_t widths[] = {47, 48, 49, 63, 523};
+    for (size_t i = 0; i < COUNT(widths) * DRAWING_COUNT; i++) {
+        const imcl_contour_kind kind = i % 2;
+        const imcl_layout grid =
+            imcl_layout_2d(kind ? IMCL_U32 : IMCL_I8, widths[i / DRAWING_COUNT], 19);
+        const packed_image labels = draw_labels(grid, i % DRAWING_COUNT, i % 3 == 0);
+        imcl_contours *contours = find(image_holding(*state, &grid, labels.pixels), kind);
+        assert_no_fault(reference_contours_fault(&labels, kind, contours));
+        imcl_contours_release(contours);
+        free_packed(&labels);
+    }
+}
+
 static void a_gpus_shapes_are_right(void **state) {
     skip_gpu_shapes_on_a_cpu(*state);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
@@ -85,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rectangle_has_four_corners),
         cmocka_unit_test(any_picture_type_size_and_strides_are_right),
+        cmocka_unit_test(dense_rows_of_any_width_are_right),
         cmocka_unit_test(a_gpus_shapes_are_right),
         cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
     };
