@@ -35,11 +35,11 @@ typedef struct imcl_tuning {
     // Of pyramids and fusion: see cl/pyramid/ and cl/fusion/.
     int block_group; // items per group
     int row_span, reduce_rows;
-    int least_row;                 // a narrower image is turned
-    int tile_blocks, block_aspect; // a tile has about block_aspect times as many across as down
-    int small_tiles;               // of a level that shares its launch with the coarser ones
-    int start_cells;               // at least block_group, and 3 for each frame
-    int start_groups;              // for each compute unit
+    int least_row, least_fused_row; // a narrower image is turned: for one step, and for fusion
+    int tile_blocks, block_aspect;  // a tile has about block_aspect times as many across as down
+    int small_tiles;                // of a level that shares its launch with the coarser ones
+    int start_cells;                // at least block_group, and 3 for each frame
+    int start_groups;               // for each compute unit
     int fewest_rows, most_rows;
 
     int flood_cells; // of a tile: see cl/flood/relax.cl. At least tile_group.

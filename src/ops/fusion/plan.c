@@ -62,7 +62,8 @@ static imcl_tuning tuning_for_frames(const imcl_context *context, int frames) {
 imcl_fusion_plan imcl_plan_fusion(const imcl_context *context, const imcl_fusion_job *job) {
     const imcl_layout *layout = &job->frames[0]->layout;
     imcl_fusion_plan plan = {.tuning = tuning_for_frames(context, job->count)};
-    plan.grid = imcl_sheet_grid_for(job->frames[0], &plan.tuning);
+    plan.grid =
+        imcl_sheet_grid_for(job->frames[0], plan.tuning.row_span, plan.tuning.least_fused_row);
     if (!job->is_map)
         plan.top = (int)imcl_min(job->params.levels, imcl_pyramid_levels(layout)) - 1;
     for (int level = 0; level < IMCL_MAX_LEVELS; level++)

@@ -67,7 +67,7 @@ static int channels_per_item(const imcl_image *fine, const imcl_sheet_grid *seen
 static imcl_status launch(const step *job, imcl_image *output) {
     imcl_context *context = imcl_image_context(job->fine);
     const imcl_tuning tuning = imcl_tuning_for(context);
-    const imcl_sheet_grid seen = imcl_sheet_grid_for(job->fine, &tuning);
+    const imcl_sheet_grid seen = imcl_sheet_grid_for(job->fine, tuning.row_span, tuning.least_row);
     const int channels = channels_per_item(job->fine, &seen);
     imcl_image *coarse = job->sign ? job->coarse : output;
     const imcl_sheet sheets[] = {imcl_sheet_of(job->fine, channels, &seen, false),

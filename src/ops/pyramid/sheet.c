@@ -47,14 +47,14 @@ static imcl_sheet_type sheet_type(imcl_type type) {
 }
 
 // Rows follow memory, unless they would be short and the other way is longer.
-imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, const imcl_tuning *tuning) {
+imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, int span, int least_row) {
     const imcl_layout layout = imcl_image_device_layout(finest);
     int order[4];
     imcl_layout_order(&layout, order);
     int along = order[order[0] == IMCL_CHANNELS] == 1;
-    if (layout.size[along] < tuning->least_row && layout.size[!along] > layout.size[along])
+    if (layout.size[along] < least_row && layout.size[!along] > layout.size[along])
         along = !along;
-    return (imcl_sheet_grid){tuning->row_span, along, {layout.size[along], layout.size[!along]}};
+    return (imcl_sheet_grid){span, along, {layout.size[along], layout.size[!along]}};
 }
 
 imcl_sheet imcl_sheet_of(const imcl_image *image, int channels, const imcl_sheet_grid *grid,

@@ -44,7 +44,7 @@ typedef struct imcl_sheet_grid {
     int64_t size[2]; // of the finest level, after that
 } imcl_sheet_grid;
 
-imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, const imcl_tuning *tuning);
+imcl_sheet_grid imcl_sheet_grid_for(const imcl_image *finest, int span, int least_row);
 
 // For a kernel that takes `channels` of the image's channels, and a span or half of one, at a time.
 // NULL stands for an image that is not used.
