@@ -34,17 +34,16 @@
 #define IMCL_LEAST(type) ((type)-1 < 0 ? -(long)IMCL_MOST(type) - 1 : 0)
 
 // IMCL_ROUND is IMCL_CONVERT from a float or a double to an integer. PoCL's own conversions, and
-// its rint(), are long functions. From IMCL_WHOLE on, every value is whole.
-#if IMCL_IS_CPU
-#define IMCL_WHOLE(value) (sizeof(value) == sizeof(float) ? 0x1p23f : 0x1p52f)
-#define IMCL_SHIFT(value)                                                                          \
-    (fabs(value) >= IMCL_WHOLE(value) ? 0 : (value) < 0 ? -IMCL_WHOLE(value) : IMCL_WHOLE(value))
-#define IMCL_RINT(value) ((value) + IMCL_SHIFT(value) - IMCL_SHIFT(value))
+// its rint(), are long functions, where these processors have an instruction.
+#if defined __SSE4_1__ || defined __aarch64__
+#define IMCL_RINT(value)                                                                           \
+    __builtin_choose_expr(sizeof(value) == sizeof(float), __builtin_rintf(value),                  \
+                          __builtin_rint(value))
+#define IMCL_BELOW_MOST(type, value)                                                               \
+    IMCL_AT_LEAST((value) < IMCL_MOST(type) ? (value) : 0, IMCL_LEAST(type))
 #define IMCL_ROUND(type, value)                                                                    \
-    ((value) >= IMCL_MOST(type)   ? (type)IMCL_MOST(type)                                          \
-     : (value) > IMCL_LEAST(type) ? (type)IMCL_RINT(value)                                         \
-     : (value) == (value)         ? (type)IMCL_LEAST(type)                                         \
-                                  : (type)0)
+    (type)((type)IMCL_RINT(IMCL_BELOW_MOST(type, value)) +                                         \
+           ((value) >= IMCL_MOST(type)) * (type)IMCL_MOST(type))
 #else
 #define IMCL_ROUND(type, value) IMCL_CONVERT(type, value)
 #endif

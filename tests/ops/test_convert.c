@@ -37,6 +37,13 @@ static void check_pair(imcl_context *context, imcl_type from, imcl_type to) {
     imcl_image_release(output);
 }
 
+static void floats_round_and_saturate_into_integers(void **state) {
+    check_pair(*state, IMCL_F32, IMCL_U32);
+    check_pair(*state, IMCL_F32, IMCL_I64);
+    if (imcl_context_device(*state)->has_fp64)
+        check_pair(*state, IMCL_F64, IMCL_I8);
+}
+
 static void every_pair_of_types_rounds_and_saturates(void **state) {
     skip_unless_sweeping(*state);
     const imcl_type last = imcl_context_device(*state)->has_fp64 ? IMCL_F64 : IMCL_F32;
@@ -122,6 +129,7 @@ static void without_fp64_doubles_are_copied_but_not_converted(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(floats_round_and_saturate_into_integers),
         cmocka_unit_test(every_pair_of_types_rounds_and_saturates),
         cmocka_unit_test(any_strides_and_channels_work),
         cmocka_unit_test(any_two_orders_in_memory_work),
