@@ -37,8 +37,8 @@ static imcl_status sort_by_digits(sort_job *job, uint64_t key_bits) {
     // Short rows are quick, and long ones leave fewer counts to scan.
     const imcl_tuning tuning = imcl_tuning_for(context);
     const int digits = 1 << tuning.digit_bits;
-    const int each =
-        imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, digits / 2), tuning.sort_row);
+    const int each = imcl_power_of_two(imcl_max(job->count / FEW_ITEMS, tuning.fewest_sorted),
+                                       tuning.most_sorted);
     const int64_t items = imcl_divide_up(job->count, each);
     const imcl_kernel counter = kernel_named(job, "count_digits");
     const imcl_kernel mover = kernel_named(job, "move_by_digit");

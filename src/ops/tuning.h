@@ -42,10 +42,10 @@ typedef struct imcl_tuning {
     int start_groups;               // for each compute unit
     int fewest_rows, most_rows;
 
-    int flood_cells; // of a tile: see cl/flood/relax.cl. At least tile_group.
-    int local_bins;  // of a histogram
-    int digit_bits;  // that a pass of the sort takes
-    int sort_row;    // the most indices that an item sorts
+    int flood_cells;                // of a tile: see cl/flood/relax.cl. At least tile_group.
+    int local_bins;                 // of a histogram
+    int digit_bits;                 // that a pass of the sort takes
+    int fewest_sorted, most_sorted; // indices for one item
 
     // Of tables: see cl/table/.
     int lookup_batch, resample_rows, lut_batch;

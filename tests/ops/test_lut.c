@@ -151,7 +151,7 @@ static void a_trilinear_cube_keeps_a_clipped_channel_at_white(void **state) {
     imcl_lut_release(lut);
 }
 
-static void nodes_of_any_finite_size_are_mixed(void **state) {
+static void nodes_may_differ_by_more_than_the_largest_float(void **state) {
     imcl_lut *lut = identity_of(2);
     float *values = NULL;
     assert_ok(imcl_table_map(imcl_lut_cube(lut), &values));
@@ -214,7 +214,7 @@ int main(void) {
         cmocka_unit_test(any_lut_and_types_match_the_reference),
         cmocka_unit_test(an_identity_changes_no_integer_pixel),
         cmocka_unit_test(a_trilinear_cube_keeps_a_clipped_channel_at_white),
-        cmocka_unit_test(nodes_of_any_finite_size_are_mixed),
+        cmocka_unit_test(nodes_may_differ_by_more_than_the_largest_float),
         cmocka_unit_test(nan_alpha_and_a_changed_cube),
         cmocka_unit_test(bad_arguments_are_named),
     };
