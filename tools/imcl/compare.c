@@ -95,7 +95,7 @@ static bool make_mask(const request *asked, const char *path, const volume *imag
     if (!volume_to_mask(image, threshold, mask))
         return false;
     for (int64_t i = 0; asked->label_text && i < volume_samples(image); i++)
-        ((uint8_t *)mask->pixels)[i] = volume_value_at(image, i) == asked->label;
+        ((uint8_t *)mask->pixels)[i] = rintl(volume_value_at(image, i)) == asked->label;
     return true;
 }
 

@@ -42,13 +42,7 @@ static bool change_type(request *asked) {
 static bool run(request *asked) {
     verb_job *job = &asked->job;
     output *file = output_begin(asked->output, OUTPUT_VOLUME);
-    if (!file || !volume_read(job->path, job->part, &job->input))
-        return false;
-    // A doubt would not survive: the new header would give some voxel size, as if it were known.
-    const bool keeps_header =
-        job->input.nifti_header && format_holds_what(asked->output) & HOLDS_NIFTI_HEADER;
-    const bool states_spacing = format_holds_what(asked->output) & HOLDS_SPACING && !keeps_header;
-    if (!job_settle_spacing(job, states_spacing && !volume_is_sheared(&job->input)))
+    if (!file || !volume_read(job->path, job->part, &job->input) || !job_settle_spacing(job, false))
         return false;
     if (job->spacing_count)
         volume_keep_spacing(&job->input);

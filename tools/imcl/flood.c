@@ -40,7 +40,7 @@ static bool parse(int argc, char **argv, request *asked) {
         own[is_watershed][2],
         {"mask", 0, "FILE", "only the voxels that are not zero there take part", &asked->mask_path},
         {"threshold", 0, "T", "only the voxels above T take part", &asked->job.threshold_text},
-        DEVICE_JOB_OPTIONS(&asked->job),
+        JOB_OPTIONS(&asked->job),
         {0},
     };
     if (!job_parse(&asked->job, is_watershed ? "watershed" : "maxima", argc, argv,

@@ -67,7 +67,7 @@ bool job_respace(const verb_job *job, const char *option, const double spacing[3
 
 bool job_settle_spacing(verb_job *job, bool is_needed) {
     const char *doubt = job->input.spacing_doubt;
-    if (job->spacing_count == 0 && is_needed && *doubt)
+    if (job->spacing_count == 0 && *doubt && (is_needed || outputs_need_spacing(&job->input)))
         return FAIL("%s: %s; give it with --%s", job->path, doubt, job->spacing_option);
     return job_respace(job, job->spacing_option, job->spacing, job->spacing_count,
                        &job->input.layout);

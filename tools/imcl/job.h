@@ -63,7 +63,8 @@ bool job_begin_output(const char *path, output_kind kind, output **file);
 
 // Reads the input, after the outputs have been begun. The device is opened meanwhile.
 bool job_read(verb_job *job, bool needs_spacing);
-// Gives the input the spacing of the option, if there is one.
+// Gives the input the spacing of the option. Without one, a doubted spacing fails if it is needed
+// or would be written.
 bool job_settle_spacing(verb_job *job, bool is_needed);
 // An option's `count` values cover the input's axes, but for last ones of one voxel.
 bool job_check_axes(const verb_job *job, const char *option, int count);

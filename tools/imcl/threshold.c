@@ -26,7 +26,7 @@ static bool parse(int argc, char **argv, request *asked) {
         {"dark", 0, NULL, "with --otsu, what is not above it", &asked->dark},
         {"above", 0, "T", "what is above T", &above},
         {"range", 0, "LOW,HIGH", "what is from LOW to HIGH, both included", &range},
-        DEVICE_JOB_OPTIONS(&asked->job),
+        JOB_OPTIONS(&asked->job),
         {0},
     };
     double ends[2] = {0};

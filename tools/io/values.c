@@ -55,6 +55,13 @@ static inline long double nearest_whole(long double value) {
     return fabsl(value) < 0x1p52 ? rint((double)value) : value;
 }
 
+// A header holds the slope as a float, so that 255 times a 255th is not quite 1.
+static inline bool is_whole_number(const volume *image, long double value) {
+    const long double error = fabsl(value - nearest_whole(value));
+    return error == 0 ||
+           (volume_is_scaled(image) && error <= fabsl(value) * FLT_EPSILON && error < 1e-4);
+}
+
 value_range volume_range(const volume *image) {
     long double least = INFINITY, greatest = -INFINITY;
     int64_t not_finite = 0, fractions = 0;
@@ -65,7 +72,7 @@ value_range volume_range(const volume *image) {
         if (isfinite(value)) {
             least = value < least ? value : least;
             greatest = value > greatest ? value : greatest;
-            fractions += value != nearest_whole(value);
+            fractions += !is_whole_number(image, value);
         } else {
             not_finite++;
         }
@@ -82,13 +89,14 @@ value_range range_of_type(imcl_type type) {
     return (value_range){least, least + count - 1, 0, false};
 }
 
-static bool check_range(const char *path, value_range own, imcl_type type, exactness how) {
+static bool check_range(const char *path, const volume *image, imcl_type type, exactness how) {
     const char *name = imcl_type_name(type);
-    const value_range held = range_of_type(type);
+    const value_range own = volume_range(image), held = range_of_type(type);
     if (!imcl_type_is_float(type) && own.not_finite)
         return FAIL("%s: %s cannot hold NaN or infinity", path, name);
     if (!imcl_type_is_float(type) && own.has_fractions && how == EXACTLY)
-        return FAIL("%s: %s cannot hold values that are not whole numbers", path, name);
+        return FAIL("%s: %s cannot hold values that are not whole numbers%s", path, name,
+                    volume_is_scaled(image) ? ", which the file's slope and intercept give" : "");
     if (!imcl_type_is_float(type) && how == SATURATED)
         return true;
     if (nearest_whole(own.least) < held.least)
@@ -130,8 +138,8 @@ static inline void store(const volume *image, int64_t index, long double value) 
 bool volume_to_type(const char *path, const volume *image, imcl_type type, exactness how,
                     volume *result) {
     *result = (volume){0};
-    const value_range own = volume_range(image), held = range_of_type(type);
-    if (!check_range(path, own, type, how) || !volume_create_in_same_order(image, type, result))
+    const value_range held = range_of_type(type);
+    if (!check_range(path, image, type, how) || !volume_create_in_same_order(image, type, result))
         return false;
     const int64_t count = volume_samples(image);
     const bool keeps_integers =

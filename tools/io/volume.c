@@ -25,6 +25,7 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
                           .nifti_header = model->nifti_header};
     if (!volume_describe_like(&blank, image))
         return false;
+    memcpy(image->spacing_doubt, model->spacing_doubt, sizeof image->spacing_doubt);
     nii_forget_values(image->nifti_header);
     volume_set_order(image, "xyzct");
     image->pixels = allocate(imcl_layout_bytes(&image->layout));

@@ -6,7 +6,7 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pytest
-from conftest import DATA, present, refused
+from conftest import DATA, present, refused, run
 from helpers import TYPES, assert_same, convert, info, noise, numbers, oblique, values
 
 
@@ -133,6 +133,56 @@ def test_a_doubted_spacing_is_not_passed_on_as_known():
     convert("in.nii.gz", "out.nii", "--spacing", "1,1,3")
     assert np.allclose(nib.load("out.nii").affine, np.diag([1, 1, 3, 1]))
     assert "doubt" not in info("out.nii")
+
+
+def save_doubted(name):
+    mask = np.zeros((8, 8, 6), "u1")
+    mask[2:6, 2:6, 1:5] = 1
+    image = nib.Nifti1Image(mask, np.eye(4))
+    image.set_sform(np.diag([1, 1, 2, 1]))
+    Path(name).write_bytes(image.to_bytes())
+
+
+@pytest.mark.parametrize("verb", ["threshold --above 0", "fill", "label", "maxima"])
+@pytest.mark.parametrize("output", ["out.nrrd", "out.nhdr", "out.tif"])
+def test_no_verb_passes_a_doubted_spacing_on_as_known(verb, output):
+    save_doubted("in.nii")
+    refused(*verb.split(), "in.nii", "-o", output, saying="--spacing")
+    run("imcl", *verb.split(), "in.nii", "-o", output, "--spacing", "1,1,3")
+    assert numbers(info(output)["spacing"]) == [1, 1, 3]
+    assert "doubt" not in info(output)
+
+
+def test_resampling_settles_a_doubt_with_the_new_spacing():
+    save_doubted("in.nii")
+    run("imcl", "resample", "in.nii", "--input-spacing", "1,1,3", "--spacing", 2, "-o", "out.nrrd")
+    assert numbers(info("out.nrrd")["spacing"]) == [2, 2, 2]
+    assert values("out.nrrd").shape == (9, 4, 4)
+
+
+def test_a_doubt_stays_in_a_nifti_and_matters_to_no_array():
+    save_doubted("in.nii")
+    run("imcl", "fill", "in.nii", "-o", "out.nii")
+    assert "sform" in info("out.nii")["doubt"]
+    run("imcl", "fill", "in.nii", "-o", "out.npy")
+    assert np.load("out.npy").sum() == 64
+
+
+@pytest.mark.parametrize("stored", ["u1", "i2"])
+def test_labels_that_nibabel_has_scaled_are_whole_unless_it_moved_them(stored):
+    def save(name, labels):
+        header = nib.Nifti1Image(labels.astype(stored), np.eye(4)).header
+        nib.save(nib.Nifti1Image(labels.astype(float), np.eye(4), header), name)
+        assert nib.load(name).dataobj.slope != 1
+
+    labels = np.arange(60).reshape(3, 4, 5) % 4
+    save("in.nii", labels)
+    run("imcl", "label", "in.nii", "--keep-labels", "-o", "out.npy")
+    assert np.array_equal(np.load("out.npy").T, labels)
+    np.save("ones.npy", (labels == 1).T.astype("u1"))
+    assert "dice: 1\n" in run("imcl", "compare", "in.nii", "ones.npy", "--label", "1").stdout
+    save("moved.nii", labels % 3)
+    refused("label", "moved.nii", "--keep-labels", "-o", "out.npy", saying="slope")
 
 
 def test_an_intent_survives_or_its_loss_is_told():
