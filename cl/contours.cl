@@ -1,13 +1,7 @@
 // Marks the contour pixels of a 2D image of LABELs. The host lists them in raster order and sorts
-// the list by label, stably. A KEY is a label widened to 32 or 64 bits.
+// the list by label, stably.
 #include "imcl/common/memory.cl"
 #include "imcl/common/simd.cl"
-
-// tally in src/ops/contours.c.
-typedef struct {
-    uint count;
-    uint key_bits[2];
-} tally;
 
 // SIMD pixels of a row. Several are adjacent in memory.
 typedef WIDE(LABEL) run;
@@ -21,7 +15,7 @@ IMCL_INLINE run run_at(const imcl_image *image, long x, long y) {
         return UNALIGNED(global, run, IMCL_ADDRESS(*image, x, y, 0));
     LABEL own[SIMD];
     for (int i = 0; i < SIMD; i++)
-        own[i] = x + i >= 0 && x + i < image->size[0] ? IMCL_PIXEL(LABEL, *image, x + i, y, 0) : 0;
+        own[i] = (uint)(x + i) < (uint)image->size[0] ? IMCL_PIXEL(LABEL, *image, x + i, y, 0) : 0;
     return WIDE_LOAD(own);
 }
 
@@ -49,12 +43,10 @@ IMCL_INLINE void write_marks(global uchar *first, long room, WIDE(uchar) marks) 
 }
 
 // Each item goes down a strip of ROWS runs.
-kernel void mark_contours(IMCL_IMAGE(input), global uchar *marks, global tally *found) {
+kernel void mark_contours(IMCL_IMAGE(input), global uchar *marks) {
     const imcl_image labels = IMCL_OPEN(input);
     const uint width = labels.size[0], strips = (width + SIMD - 1) / SIMD, item = get_global_id(0);
     const long x = item % strips * SIMD, top = (long)(item / strips) * ROWS;
-    if (get_global_id(0) == 0)
-        *found = (tally){0};
     three above = three_at(&labels, x, top - 1), row = three_at(&labels, x, top);
 #pragma unroll(SIMD == 1 ? ROWS : 1)
     for (int i = 0; i < ROWS; i++) {
@@ -68,21 +60,16 @@ kernel void mark_contours(IMCL_IMAGE(input), global uchar *marks, global tally *
 }
 
 kernel void read_contour_labels(IMCL_IMAGE(input), global const uint *pixels, uint count,
-                                global KEY *keys, global uint *order, global tally *found) {
+                                global LABEL *keys, global uint *order) {
     const imcl_image labels = IMCL_OPEN(input);
     const uint point = get_global_id(0), width = labels.size[0];
     if (get_global_id(0) >= count)
         return;
-    const KEY key = IMCL_PIXEL(LABEL, labels, pixels[point] % width, pixels[point] / width, 0);
-    keys[point] = key;
+    keys[point] = IMCL_PIXEL(LABEL, labels, pixels[point] % width, pixels[point] / width, 0);
     order[point] = point;
-    volatile global uint *key_bits = found->key_bits;
-    for (int i = 0; i < sizeof(KEY) / sizeof(uint); i++)
-        if ((uint)((ulong)key >> 32 * i) & ~key_bits[i])
-            atomic_or(&key_bits[i], (ulong)key >> 32 * i);
 }
 
-kernel void place_contour_points(global const uint *pixels, uint width, global const KEY *keys,
+kernel void place_contour_points(global const uint *pixels, uint width, global const LABEL *keys,
                                  global const uint *order, uint count, global int2 *points,
                                  global uchar *is_first) {
     const size_t place = get_global_id(0);
@@ -94,10 +81,10 @@ kernel void place_contour_points(global const uint *pixels, uint width, global c
 }
 
 // Each contour's label, and the place of its first point.
-kernel void describe_contours(global const KEY *keys, global const uint *order,
+kernel void describe_contours(global const LABEL *keys, global const uint *order,
                               global const uint *firsts, uint count, global long2 *contours) {
     if (get_global_id(0) >= count)
         return;
     const uint first = firsts[get_global_id(0)];
-    contours[get_global_id(0)] = (long2)((LABEL)keys[order[first]], first);
+    contours[get_global_id(0)] = (long2)(keys[order[first]], first);
 }

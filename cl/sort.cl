@@ -2,7 +2,7 @@
 //
 // A pass of the radix sort takes DIGIT_BITS. Each item has `each` indices in a row, and between the
 // two kernels the host scans the counts.
-#include "imcl/common/image.cl"
+#include "imcl/common/key_bits.cl"
 
 #define DIGITS (1 << DIGIT_BITS)
 #define SIGN ((KEY)IS_SIGNED << (8 * sizeof(KEY) - 1))
@@ -13,6 +13,12 @@ IMCL_INLINE uint digit_of(KEY key, uint shift) {
 
 IMCL_INLINE uint count_items(uint count, uint each) {
     return (count - 1) / each + 1;
+}
+
+kernel void find_key_bits(global const KEY *keys, global const uint *order, uint count,
+                          global uint *bits) {
+    if (get_global_id(0) < count)
+        note_key_bits(bits, keys[order[get_global_id(0)]]);
 }
 
 kernel void count_digits(global const KEY *keys, global const uint *order, uint count, uint each,

@@ -1,6 +1,7 @@
 // Writes the labels, of type LABEL. A group looks up the runs of PAINT_WORDS words. Then its items
 // take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
-// If the output's memory runs along axis NEAREST rather than along the words, so do the items.
+// If the output's memory runs along axis NEAREST rather than along the words, so do the items,
+// ABREAST words at a time.
 #include "imcl/common/mailbox.cl"
 #include "imcl/common/memory.cl"
 #include "imcl/label/tally.cl"
@@ -129,8 +130,8 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
 
 #pragma unroll 4
     for (uint span = get_local_id(0); span < PAINT_WORDS * SPANS; span += GROUP) {
-        const uint own = NEAREST ? span % PAINT_WORDS : span / SPANS;
-        const uint bit = (NEAREST ? span / PAINT_WORDS : span % SPANS) * SPAN;
+        const uint own = span / (ABREAST * SPANS) * ABREAST + span % ABREAST;
+        const uint bit = span / ABREAST % SPANS * SPAN;
         const long place = word_places[own];
         const uint2 bits = word_bits[own];
         paint_span(labels[own], (word_runs){bits.x, bits.y}, bit, (int)(place & 63) - (int)bit,

@@ -6,7 +6,7 @@
 #ifndef IMCL_REGIONS_TABLE_CL
 #define IMCL_REGIONS_TABLE_CL
 
-#include "imcl/common/image.cl"
+#include "imcl/common/key_bits.cl"
 
 #define KEY_WORDS (sizeof(KEY) / sizeof(uint))
 #define CLAIM_WORDS (KEY_WORDS == 1 ? 0 : 3)
@@ -109,12 +109,6 @@ IMCL_INLINE uint slot_to_try(const table *in, KEY key, uint probe) {
     return probe == 0 && key < in->capacity ? key : mixed(key, probe) & (in->capacity - 1);
 }
 
-IMCL_INLINE void note_stray(volatile global census *tally, KEY key) {
-    for (int i = 0; i < KEY_WORDS; i++)
-        if ((uint)((ulong)key >> 32 * i) & ~tally->stray_bits[i])
-            atomic_or(&tally->stray_bits[i], (ulong)key >> 32 * i);
-}
-
 IMCL_INLINE void note_miss(volatile global census *tally, KEY key) {
     const ulong hash = mixed(key, PROBES);
     const uint rank = clz(hash) + 1;
@@ -127,7 +121,7 @@ IMCL_INLINE void note_miss(volatile global census *tally, KEY key) {
 // The key's slot, or NO_SLOT if there is no room. Then the host tries a larger table.
 IMCL_INLINE uint insert(const table *in, KEY key) {
     if (!in->is_cache && key >= in->capacity)
-        note_stray(in->tally, key);
+        note_key_bits(in->tally->stray_bits, key);
 #pragma unroll 1
     for (uint probe = 0; probe < (in->is_cache ? CACHE_PROBES : PROBES); probe++) {
         const uint slot = slot_to_try(in, key, probe);

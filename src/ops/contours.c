@@ -19,18 +19,13 @@ struct imcl_contours {
     imcl_point *points;
 };
 
-// tally in cl/contours.cl.
-typedef struct tally {
-    cl_uint count, key_bits[2];
-} tally;
-
 typedef struct contours_job {
     imcl_context *context;
     imcl_image *labels;
     imcl_defines defines;
     int simd;
     uint32_t point_count;
-    cl_mem marks, found, pixels, keys, order;
+    cl_mem marks, total, pixels, keys, order;
 } contours_job;
 
 static imcl_status check(const imcl_image *labels, imcl_contour_kind kind) {
@@ -54,51 +49,32 @@ static imcl_status launch(const contours_job *job, const char *name, int64_t ite
     return imcl_launch_items(job->context, &kernel, items, args, arg_count);
 }
 
-// While a call only prepares there is one of everything, so that every kernel is built.
-static imcl_status fetch_tally(const contours_job *job, tally *found) {
-    IMCL_TRY(imcl_fetch(job->context, job->found, sizeof *found, found));
-    if (job->context->prepare_depth)
-        *found = (tally){1, {1}};
-    return IMCL_OK;
-}
-
 static imcl_status mark_points(contours_job *job) {
     const imcl_layout *layout = &job->labels->layout;
     const int64_t pixels = imcl_layout_pixels(layout);
     IMCL_TRY(imcl_scratch(job->context, (size_t)pixels, &job->marks));
-    IMCL_TRY(imcl_scratch(job->context, sizeof(tally), &job->found));
-    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->marks),
-                             imcl_arg_buffer(job->found)};
+    IMCL_TRY(imcl_scratch(job->context, sizeof(cl_uint), &job->total));
+    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->marks)};
     const int64_t strips =
         imcl_divide_up(layout->size[0], job->simd) * imcl_divide_up(layout->size[1], ROWS);
     IMCL_TRY(launch(job, "mark_contours", strips, args, IMCL_COUNT(args)));
-    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, pixels, NULL, job->found));
-    tally found;
-    IMCL_TRY(fetch_tally(job, &found));
-    job->point_count = found.count;
-    return IMCL_OK;
+    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, pixels, NULL, job->total));
+    return imcl_fetch_total(job->context, job->total, &job->point_count);
 }
 
 static imcl_status sort_points(contours_job *job) {
     const imcl_layout *layout = &job->labels->layout;
-    const imcl_type key = imcl_type_widened(layout->type);
     const uint32_t count = job->point_count;
     IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->pixels));
-    IMCL_TRY(imcl_scratch(job->context, count * imcl_type_size(key), &job->keys));
+    IMCL_TRY(imcl_scratch(job->context, count * imcl_type_size(layout->type), &job->keys));
     IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->order));
     IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, imcl_layout_pixels(layout), job->pixels,
                        NULL));
-    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ),
-                             imcl_arg_buffer(job->pixels),
-                             imcl_arg_u32(count),
-                             imcl_arg_buffer(job->keys),
-                             imcl_arg_buffer(job->order),
-                             imcl_arg_buffer(job->found)};
+    const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->pixels),
+                             imcl_arg_u32(count), imcl_arg_buffer(job->keys),
+                             imcl_arg_buffer(job->order)};
     IMCL_TRY(launch(job, "read_contour_labels", count, args, IMCL_COUNT(args)));
-    tally found;
-    IMCL_TRY(fetch_tally(job, &found));
-    return imcl_sort(job->context, job->keys, key,
-                     found.key_bits[0] | (uint64_t)found.key_bits[1] << 32, count, &job->order);
+    return imcl_sort(job->context, job->keys, layout->type, IMCL_UNKNOWN_BITS, count, &job->order);
 }
 
 // It leaves the marks telling which points are their contours' first.
@@ -118,16 +94,15 @@ static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
 
 static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
     cl_mem firsts = job->pixels, heads = NULL; // the pixels have served
-    tally found;
-    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, job->point_count, firsts, job->found));
-    IMCL_TRY(fetch_tally(job, &found));
-    const size_t bytes = found.count * sizeof *made->heads;
+    uint32_t count = 0;
+    IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, job->point_count, firsts, job->total));
+    IMCL_TRY(imcl_fetch_total(job->context, job->total, &count));
+    const size_t bytes = count * sizeof *made->heads;
     IMCL_TRY(imcl_scratch(job->context, bytes, &heads));
     const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
-                             imcl_arg_buffer(firsts), imcl_arg_u32(found.count),
-                             imcl_arg_buffer(heads)};
-    IMCL_TRY(launch(job, "describe_contours", found.count, args, IMCL_COUNT(args)));
-    made->count = job->context->prepare_depth ? 0 : found.count;
+                             imcl_arg_buffer(firsts), imcl_arg_u32(count), imcl_arg_buffer(heads)};
+    IMCL_TRY(launch(job, "describe_contours", count, args, IMCL_COUNT(args)));
+    made->count = job->context->prepare_depth ? 0 : count;
     return imcl_fetch_new(job->context, heads, bytes, (void **)&made->heads);
 }
 
@@ -140,10 +115,8 @@ static int choose_simd(const contours_job *job) {
 }
 
 static imcl_status run(contours_job *job, imcl_contour_kind kind, imcl_contours *made) {
-    const imcl_type type = job->labels->layout.type;
     IMCL_TRY(check(job->labels, kind));
-    imcl_define_type(&job->defines, "LABEL", type);
-    imcl_define_type(&job->defines, "KEY", imcl_type_bits(imcl_type_widened(type)));
+    imcl_define_type(&job->defines, "LABEL", job->labels->layout.type);
     imcl_define(&job->defines, "WANTS_CORNERS", kind == IMCL_CONTOUR_CORNERS);
     imcl_define(&job->defines, "ROWS", ROWS);
     job->simd = choose_simd(job);

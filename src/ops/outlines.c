@@ -54,13 +54,6 @@ static imcl_status launch(const outlines_job *job, const char *name, int64_t ite
     return imcl_launch_items(job->context, &kernel, items, args, arg_count);
 }
 
-// While a call only prepares there is one of everything, so that every kernel is built.
-static imcl_status fetch_total(const outlines_job *job, uint32_t *total) {
-    IMCL_TRY(imcl_fetch(job->context, job->total, sizeof *total, total));
-    *total = job->context->prepare_depth ? 1 : *total;
-    return IMCL_OK;
-}
-
 // For the kernels of cl/outlines/posts.cl, which take the first `arg_count` of these.
 static imcl_status launch_on_pieces(const outlines_job *job, const char *name, int64_t items,
                                     cl_mem fourth, size_t arg_count) {
@@ -84,7 +77,7 @@ static imcl_status find_posts(outlines_job *job) {
     IMCL_TRY(imcl_scratch(job->context, (size_t)words * sizeof(cl_uint), &before));
     IMCL_TRY(launch_on_pieces(job, "mark_posts", words, before, 4));
     IMCL_TRY(imcl_scan(job->context, before, words, job->total));
-    IMCL_TRY(fetch_total(job, &job->post_count));
+    IMCL_TRY(imcl_fetch_total(job->context, job->total, &job->post_count));
     if (job->post_count == 0)
         return IMCL_OK;
     IMCL_TRY(imcl_scratch(job->context, (size_t)job->post_count * POST_BYTES, &job->posts));
@@ -94,13 +87,10 @@ static imcl_status find_posts(outlines_job *job) {
 }
 
 static imcl_status find_leaders(outlines_job *job) {
-    static const cl_uint zeros[MOST_ROUNDS] = {0};
     const uint32_t count = job->post_count;
     cl_mem links[2] = {job->links}, found_lower = NULL;
     IMCL_TRY(imcl_scratch(job->context, (size_t)count * LINK_BYTES, &links[1]));
-    IMCL_TRY(imcl_scratch(job->context, sizeof zeros, &found_lower));
-    IMCL_TRY(imcl_transfer_start(job->context, zeros, IMCL_FROM_HOST, found_lower, 0, sizeof zeros,
-                                 NULL));
+    IMCL_TRY(imcl_scratch_zeros(job->context, MOST_ROUNDS, &found_lower));
     // An even number of rounds ends in the first array.
     for (uint32_t round = 0; round % 2 || UINT64_C(1) << round <= count; round++) {
         const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(links[round % 2]),
@@ -114,7 +104,7 @@ static imcl_status find_leaders(outlines_job *job) {
     IMCL_TRY(launch(job, "mark_leaders", count, args, IMCL_COUNT(args)));
     IMCL_TRY(imcl_scratch(job->context, count * sizeof(cl_uint), &job->leaders));
     IMCL_TRY(imcl_list(job->context, is_leader, IMCL_U8, count, job->leaders, job->total));
-    return fetch_total(job, &job->ring_count);
+    return imcl_fetch_total(job->context, job->total, &job->ring_count);
 }
 
 static imcl_status sort_rings(outlines_job *job) {
@@ -135,8 +125,7 @@ static imcl_status sort_rings(outlines_job *job) {
     IMCL_TRY(launch(job, "read_ring_keys", count, args, IMCL_COUNT(args)));
     // No piece has a number above the count of rings.
     IMCL_TRY(imcl_sort(job->context, ring_pieces, IMCL_U32, count, count, &job->order));
-    return imcl_sort(job->context, job->ring_labels, type, imcl_type_max(imcl_type_bits(type)),
-                     count, &job->order);
+    return imcl_sort(job->context, job->ring_labels, type, IMCL_UNKNOWN_BITS, count, &job->order);
 }
 
 static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
@@ -157,7 +146,7 @@ static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
     IMCL_TRY(imcl_scan(context, first_points, count, job->total));
     IMCL_TRY(launch(job, "describe_rings", count, args, IMCL_COUNT(args)));
     uint32_t point_count = 0;
-    IMCL_TRY(fetch_total(job, &point_count));
+    IMCL_TRY(imcl_fetch_total(job->context, job->total, &point_count));
     IMCL_TRY(imcl_scratch(context, point_count * sizeof(imcl_point), &points));
     IMCL_TRY(launch_on_pieces(job, "place_ring_points", job->post_count, points, 7));
     made->count = context->prepare_depth ? 0 : count;

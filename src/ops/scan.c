@@ -54,9 +54,8 @@ imcl_status imcl_list(imcl_context *context, cl_mem elements, imcl_type type, in
     return run(context, &(scan_job){elements, type, count, true, indices, total});
 }
 
-imcl_status imcl_fetch_count(imcl_context *context, cl_mem total, uint64_t *count) {
-    cl_uint found = 0;
-    IMCL_TRY(imcl_fetch(context, total, sizeof found, &found));
-    *count = found;
+imcl_status imcl_fetch_total(imcl_context *context, cl_mem total, uint32_t *count) {
+    IMCL_TRY(imcl_fetch(context, total, sizeof *count, count));
+    *count = context->prepare_depth ? 1 : *count;
     return IMCL_OK;
 }

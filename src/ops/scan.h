@@ -14,7 +14,7 @@ imcl_status imcl_scan(imcl_context *context, cl_mem numbers, int64_t count, cl_m
 imcl_status imcl_list(imcl_context *context, cl_mem elements, imcl_type type, int64_t count,
                       cl_mem indices, cl_mem total);
 
-// Waits for a total.
-imcl_status imcl_fetch_count(imcl_context *context, cl_mem total, uint64_t *count);
+// Waits for a total. While a call only prepares it is 1, so that every kernel is built.
+imcl_status imcl_fetch_total(imcl_context *context, cl_mem total, uint32_t *count);
 
 #endif

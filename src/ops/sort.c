@@ -3,6 +3,7 @@
 #include "ops/scan.h"
 #include "ops/tuning.h"
 #include "runtime/layout.h"
+#include "runtime/transfer.h"
 
 enum { FEW_ITEMS = 4096 };
 enum { MOST_RANKED = 512 }; // comparing all pairs of so many takes less than a few launches
@@ -32,8 +33,23 @@ static imcl_status sort_by_rank(sort_job *job) {
     return imcl_launch_items(job->context, &mover, job->count, args, IMCL_COUNT(args));
 }
 
+static imcl_status find_key_bits(const sort_job *job, uint64_t *key_bits) {
+    cl_uint halves[2];
+    cl_mem found = NULL;
+    IMCL_TRY(imcl_scratch_zeros(job->context, IMCL_COUNT(halves), &found));
+    const imcl_kernel finder = kernel_named(job, "find_key_bits");
+    const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
+                             imcl_arg_u32(job->count), imcl_arg_buffer(found)};
+    IMCL_TRY(imcl_launch_items(job->context, &finder, job->count, args, IMCL_COUNT(args)));
+    IMCL_TRY(imcl_fetch(job->context, found, sizeof halves, halves));
+    *key_bits = (uint64_t)halves[1] << 32 | halves[0] | 1; // a call that prepares needs a pass
+    return IMCL_OK;
+}
+
 static imcl_status sort_by_digits(sort_job *job, uint64_t key_bits) {
     imcl_context *context = job->context;
+    if (key_bits == IMCL_UNKNOWN_BITS)
+        IMCL_TRY(find_key_bits(job, &key_bits));
     // Short rows are quick, and long ones leave fewer counts to scan.
     const imcl_tuning tuning = imcl_tuning_for(context);
     const int digits = 1 << tuning.digit_bits;

@@ -119,10 +119,10 @@ static imcl_status relax(const imcl_flood *flood, const char *name, imcl_image *
             IMCL_TRY(imcl_launch_groups(context, &kernel, imcl_min(awake - first, TILES_PER_LAUNCH),
                                         shape.group, args, IMCL_COUNT(args)));
         }
-        uint64_t so_far = 0;
-        IMCL_TRY(imcl_fetch_count(context, woken, &so_far));
-        awake = (uint32_t)so_far - woken_before;
-        woken_before = (uint32_t)so_far;
+        uint32_t so_far = 0;
+        IMCL_TRY(imcl_fetch_total(context, woken, &so_far));
+        awake = so_far - woken_before;
+        woken_before = so_far;
     }
     return IMCL_OK;
 }

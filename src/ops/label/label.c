@@ -8,6 +8,7 @@
 #include "ops/scan.h"
 #include "ops/tuning.h"
 #include "runtime/mailbox.h"
+#include "runtime/transfer.h"
 
 typedef struct label_job {
     imcl_context *context;
@@ -119,6 +120,24 @@ static int nearest_axis(const label_job *job) {
     return nearest;
 }
 
+// Across a narrow image, a GPU's neighbouring items go on to the words' next voxels.
+static void define_painting_order(const label_job *job, imcl_defines *defines) {
+    enum { NARROW = 16 };
+    const int nearest = nearest_axis(job);
+    const int64_t across = (int64_t)job->plan.grid.size[1] * job->plan.grid.size[2];
+    int abreast = 1, span = job->shapes.span;
+    if (nearest && job->shapes.group > 1 && across <= NARROW) {
+        abreast = imcl_power_of_two(across, job->shapes.paint_words);
+        span = 1;
+    } else if (nearest) {
+        abreast = job->shapes.paint_words;
+        span = (int)imcl_min(span, 4);
+    }
+    imcl_define(defines, "NEAREST", nearest);
+    imcl_define(defines, "ABREAST", abreast);
+    imcl_define(defines, "SPAN", span);
+}
+
 // It sends the count to the mailbox, if there is one.
 static imcl_status paint(const label_job *job, cl_mem mailbox) {
     const imcl_label_shapes *shapes = &job->shapes;
@@ -126,9 +145,7 @@ static imcl_status paint(const label_job *job, cl_mem mailbox) {
     imcl_define_type(&defines, "LABEL", imcl_type_bits(job->labels->layout.type));
     imcl_define(&defines, "WORD_VOXELS", job->plan.word_voxels);
     imcl_define(&defines, "PAINT_WORDS", shapes->paint_words);
-    const int nearest = nearest_axis(job);
-    imcl_define(&defines, "NEAREST", nearest);
-    imcl_define(&defines, "SPAN", nearest ? (int)imcl_min(shapes->span, 4) : shapes->span);
+    define_painting_order(job, &defines);
     const imcl_kernel kernel = {"#include \"imcl/label/paint.cl\"", defines.text, "paint_labels"};
     const imcl_arg args[] = {grid_arg(job),
                              imcl_arg_buffer(job->runs),
@@ -152,8 +169,8 @@ static imcl_status launch(label_job *job, uint64_t *count) {
         IMCL_TRY(rank_firsts(job));
     // Where the type may be too narrow, the count must be known before a label is overwritten.
     if (job->plan.most_components > imcl_type_max(job->labels->layout.type)) {
-        uint64_t found = 0;
-        IMCL_TRY(imcl_fetch_count(job->context, job->tally, &found));
+        cl_uint found = 0;
+        IMCL_TRY(imcl_fetch(job->context, job->tally, sizeof found, &found));
         if (count)
             *count = found;
         IMCL_TRY(imcl_check_count("label", found, job->labels));

@@ -33,13 +33,12 @@ static imcl_status launch(const imcl_counted *counted, const char *name, const i
                               SOURCE_ARGS + own_count + 1);
 }
 
-// `results` are zeros, for the kernel to raise.
+// The kernel raises the results from zero.
 static imcl_status gather(const imcl_counted *counted, const char *name, const imcl_arg *own,
                           size_t own_count, uint32_t *results, size_t count) {
     imcl_context *context = imcl_image_context(counted->values);
     cl_mem words = NULL;
-    IMCL_TRY(imcl_scratch(context, count * sizeof *results, &words));
-    IMCL_TRY(imcl_upload(context, results, words, 0, count * sizeof *results));
+    IMCL_TRY(imcl_scratch_zeros(context, count, &words));
     IMCL_RETRY(context, launch(counted, name, own, own_count, words));
     return imcl_fetch(context, words, count * sizeof *results, results);
 }

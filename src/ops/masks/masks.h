@@ -32,8 +32,8 @@ typedef struct imcl_counted {
 // These wait. The first narrows the range to the ranks that occur; with none, lowest ends up
 // higher.
 imcl_status imcl_narrow_to_present(imcl_counted *counted);
-// `counts` starts as zeros. A bin has 2^shift ranks; for a negative shift, an equal share of the
-// values.
+// A bin has 2^shift ranks; for a negative shift, an equal share of the values. There are at most
+// IMCL_MOST_ZEROS.
 imcl_status imcl_count_bins(const imcl_counted *counted, int shift, uint32_t bins,
                             uint32_t *counts);
 // Of those shares. It is 0 for a single value, and otherwise no finer than the kernel can tell.
