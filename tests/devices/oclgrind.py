@@ -27,7 +27,7 @@ BENIGN = [
     ),
     (
         {"accumulate_regions", "refine_ranges"},
-        {"raise_word", "raise_low_word", "note_stray", "note_miss", "insert"},
+        {"raise_word", "raise_low_word", "note_key_bits", "note_miss", "insert"},
         "the word only rises, so a stale value costs only an atomic, or more probes",
     ),
     (
@@ -36,8 +36,8 @@ BENIGN = [
         "the word only falls, so a stale value costs only an atomic",
     ),
     (
-        {"read_contour_labels"},
-        {"read_contour_labels"},
+        {"find_key_bits"},
+        {"note_key_bits"},
         "bits are only set, so a stale value costs only an atomic",
     ),
     (
