@@ -77,7 +77,7 @@ static bool read_second(request *asked) {
     volume_part part = job->part;
     part.takes_only_time = true;
     return volume_read(asked->second_path, part, &asked->second) &&
-           volumes_overlay(asked->second_path, &asked->second, job->path, &job->input) &&
+           job_overlay(job, asked->second_path, &asked->second) &&
            (asked->grey || agree_on_spacing(asked));
 }
 

@@ -3,6 +3,7 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "io/masks.h"
+#include "io/units.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -65,12 +66,33 @@ bool job_respace(const verb_job *job, const char *option, const double spacing[3
     return true;
 }
 
+// No voxel size mends slanted axes.
+static bool can_be_corrected(const verb_job *job, const volume *image) {
+    return job->spacing_count && *image->spacing_doubt && !volume_is_sheared(image);
+}
+
 bool job_settle_spacing(verb_job *job, bool is_needed) {
-    const char *doubt = job->input.spacing_doubt;
-    if (job->spacing_count == 0 && *doubt && (is_needed || outputs_need_spacing(&job->input)))
-        return FAIL("%s: %s; give it with --%s", job->path, doubt, job->spacing_option);
-    return job_respace(job, job->spacing_option, job->spacing, job->spacing_count,
-                       &job->input.layout);
+    volume *input = &job->input;
+    if (!job->spacing_count && *input->spacing_doubt &&
+        (is_needed || outputs_would_hide_doubt(input)))
+        return FAIL("%s: %s; give it with --%s", job->path, input->spacing_doubt,
+                    job->spacing_option);
+    if (!job_respace(job, job->spacing_option, job->spacing, job->spacing_count, &input->layout))
+        return false;
+    job->is_corrected = can_be_corrected(job, input);
+    if (job->is_corrected)
+        volume_keep_spacing(input);
+    return true;
+}
+
+bool job_overlay(const verb_job *job, const char *path, volume *image) {
+    if (job->is_corrected || can_be_corrected(job, image)) {
+        const double ratio = unit_ratio(job->input.place.unit, image->place.unit);
+        for (int axis = 0; axis < 3; axis++)
+            image->layout.spacing[axis] = job->input.layout.spacing[axis] * ratio;
+        volume_keep_spacing(image);
+    }
+    return volumes_overlay(path, image, job->path, &job->input);
 }
 
 static bool read_one(const char *path, volume_part part, volume *image) {
@@ -93,7 +115,7 @@ bool job_read_beside(const verb_job *job, const char *path, const char *option, 
     const volume_part part = {channel, job->part.time,
                               strcmp(path, job->path) ? NULL : job->part.axes, option,
                               .takes_only_time = true};
-    return read_one(path, part, image) && volumes_overlay(path, image, job->path, &job->input);
+    return read_one(path, part, image) && job_overlay(job, path, image);
 }
 
 bool job_read_mask(const verb_job *job, const char *path, volume *mask) {

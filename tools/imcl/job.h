@@ -19,6 +19,7 @@ typedef struct verb_job {
     const char *spacing_option; // its name, if that is not "spacing"
     double threshold, spacing[3];
     int spacing_count;
+    bool is_corrected; // the input's spacing was in doubt, and its place now has the option's
 
     volume input, derived; // the second only if the input cannot go to the device as it is
     opening opening;
@@ -66,6 +67,9 @@ bool job_read(verb_job *job, bool needs_spacing);
 // Gives the input the spacing of the option. Without one, a doubted spacing fails if it is needed
 // or would be written.
 bool job_settle_spacing(verb_job *job, bool is_needed);
+// A second input must overlay the first. The option corrects its spacing too, if either was in
+// doubt.
+bool job_overlay(const verb_job *job, const char *path, volume *image);
 // An option's `count` values cover the input's axes, but for last ones of one voxel.
 bool job_check_axes(const verb_job *job, const char *option, int count);
 // The input is 2D, as `who_needs` it, such as "--outlines needs".

@@ -53,13 +53,15 @@ static void doubt_spacing(const parsed_header *parsed, volume *image) {
                                                         : parsed->native.first.pixdim[axis + 1]);
         if (image->layout.size[axis] == 1)
             continue;
-        if (!(stored > 0 && isfinite(stored)))
+        if (!(stored > 0 && isfinite(stored))) {
             snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
                      "the voxel size along %c is %g", "xyz"[axis], stored);
-        else if (header->sform_code && fabs(step / stored - 1) > 0.01)
+        } else if (header->sform_code && fabs(step / stored - 1) > 0.01) {
+            image->has_two_spacings = true;
             snprintf(image->spacing_doubt, sizeof image->spacing_doubt,
                      "the voxel size along %c is %g in pixdim but %g in the sform", "xyz"[axis],
                      stored, step);
+        }
     }
 }
 
@@ -107,6 +109,7 @@ static void describe_rest(const parsed_header *parsed, volume *image) {
         image->place = (place){
             .dimensions = 3,
             .to_world = affine_of_nii(header->sform_code ? &header->sto_xyz : &header->qto_xyz)};
+    image->place.has_y_up = true;
     if (header->xyz_units > 0 && header->xyz_units < (int)COUNT(nii_units))
         place_set_unit(&image->place, nii_units[header->xyz_units]);
     if (!parsed->version)

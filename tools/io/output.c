@@ -187,38 +187,26 @@ void output_note_losses(output *file, const volume *image) {
     list_losses(image, format_holds_what(file->path), file->losses);
 }
 
-// A NIfTI's own header stays as doubtful as it was, and so do sheared axes where a format has them.
-static bool would_hide_doubt(const output *file, const volume *image) {
-    if (!file || !(file->kind & (OUTPUT_VOLUME | OUTPUT_LABELS)))
-        return false;
-    const format_holds holds = format_holds_what(file->path);
-    return *image->spacing_doubt && !volume_is_sheared(image) && holds & HOLDS_SPACING &&
-           !(image->nifti_header && holds & HOLDS_NIFTI_HEADER);
-}
-
-bool outputs_need_spacing(const volume *input) {
-    for (int i = 0; i < pending_count; i++)
-        if (would_hide_doubt(&pending[i], input))
-            return true;
-    return false;
-}
-
-static bool write_as_it_is(output *file, const volume *image) {
+bool output_write(output *file, const volume *image) {
     if (file && file->kind != OUTPUT_PREVIEW)
         output_note_losses(file, image);
     return output_write_with(file, write_volume, &(writing){file, image});
 }
 
-bool output_write(output *file, const volume *image) {
-    if (!would_hide_doubt(file, image))
-        return write_as_it_is(file, image);
-    volume corrected;
-    if (!volume_describe_like(image, &corrected))
+static bool would_hide_doubt(const output *file, const volume *image) {
+    if (!(file->kind & (OUTPUT_VOLUME | OUTPUT_LABELS)))
         return false;
-    volume_keep_spacing(&corrected); // which leaves it owning nothing
-    corrected.pixels = image->pixels;
-    corrected.notes = image->notes;
-    return write_as_it_is(file, &corrected);
+    const format_holds holds = format_holds_what(file->path);
+    const bool shows_it = (image->has_two_spacings && holds & HOLDS_NIFTI_HEADER) ||
+                          (volume_is_sheared(image) && holds & HOLDS_DIRECTIONS);
+    return holds & HOLDS_SPACING && !shows_it;
+}
+
+bool outputs_would_hide_doubt(const volume *input) {
+    for (int i = 0; i < pending_count; i++)
+        if (would_hide_doubt(&pending[i], input))
+            return true;
+    return false;
 }
 
 bool outputs_spare(const char *input) {

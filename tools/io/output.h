@@ -40,9 +40,8 @@ output *output_begin(const char *path, output_kind kind);
 
 const char *output_path(const output *file);
 
-// Whether an output begun so far would state the input's doubted spacing as if it were known. Then
-// the input's layout must get the true one, which output_write states.
-bool outputs_need_spacing(const volume *input);
+// Whether an output begun so far would state the input's doubted spacing as if it were known.
+bool outputs_would_hide_doubt(const volume *input);
 
 // Without a file these do nothing.
 bool output_write(output *file, const volume *image);

@@ -44,8 +44,8 @@ bool picture_write(const volume *image, stream *file, stream *data) {
                     "--channel",
                     file->path, own->name, layout->channels);
     if (imcl_type_is_float(layout->type) && volume_range(image).has_fractions)
-        return FAIL("%s: %s cannot hold values that are not whole numbers; round them with --type "
-                    "u8 where the verb has that, or use .tif",
+        return FAIL("%s: %s cannot hold values that are not whole numbers; use .tif, or --type u8, "
+                    "which imcl convert needs with --round",
                     file->path, own->name);
     const imcl_type type = imcl_type_size(layout->type) == 1 ? IMCL_U8 : own->deepest;
     volume narrowed = {0};

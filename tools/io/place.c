@@ -51,6 +51,15 @@ void affine_complete(affine *transform, int axes) {
         set_normal(transform, 2);
 }
 
+void affine_mend(affine *transform) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (affine_step(transform, axis) == 0)
+            set_normal(transform, axis);
+        if (affine_step(transform, axis) == 0)
+            transform->m[axis][axis] = plain_signs[axis];
+    }
+}
+
 void affine_regrid(affine *transform, const double steps[3], const double first[3]) {
     for (int row = 0; row < 3; row++) {
         for (int axis = 0; axis < 3; axis++) {

@@ -16,6 +16,7 @@ typedef struct place {
     affine to_world;
     int nrrd_space;
     int tiff_orientation; // 0, unless viewers are told to turn or mirror it
+    bool has_y_up;        // as a NIfTI's viewers show it
     char unit[24];        // or ""
 } place;
 
@@ -25,6 +26,8 @@ double affine_step(const affine *transform, int axis);
 bool affine_is_sheared(const affine *transform, const int64_t size[3], double tolerance);
 // Gives a step that is missing, as a 2D image's third is, the direction of the others' normal.
 void affine_complete(affine *transform, int axes);
+// The same for any step of length 0.
+void affine_mend(affine *transform);
 // The new grid's steps and first voxel are in the old one's indices.
 void affine_regrid(affine *transform, const double steps[3], const double first[3]);
 // Whether every voxel is nearer to its partner than half a step.

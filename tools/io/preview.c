@@ -58,7 +58,7 @@ bool preview_write(const volume *image, stream *file, stream *data) {
         return false;
     paint_slice(image, (size_t)(size[2] / 2) * count, count, slice.origin);
     // A NIfTI's y runs upwards, and other files' rows downwards.
-    if (image->nifti_header)
+    if (image->place.has_y_up)
         photo_flip(&slice, 1);
     const bool is_written = write_png(&slice, file);
     photo_release(&slice);

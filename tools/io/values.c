@@ -89,9 +89,10 @@ value_range range_of_type(imcl_type type) {
     return (value_range){least, least + count - 1, 0, false};
 }
 
-static bool check_range(const char *path, const volume *image, imcl_type type, exactness how) {
+static bool check_range(const char *path, const volume *image, value_range own, imcl_type type,
+                        exactness how) {
     const char *name = imcl_type_name(type);
-    const value_range own = volume_range(image), held = range_of_type(type);
+    const value_range held = range_of_type(type);
     if (!imcl_type_is_float(type) && own.not_finite)
         return FAIL("%s: %s cannot hold NaN or infinity", path, name);
     if (!imcl_type_is_float(type) && own.has_fractions && how == EXACTLY)
@@ -138,8 +139,9 @@ static inline void store(const volume *image, int64_t index, long double value) 
 bool volume_to_type(const char *path, const volume *image, imcl_type type, exactness how,
                     volume *result) {
     *result = (volume){0};
-    const value_range held = range_of_type(type);
-    if (!check_range(path, image, type, how) || !volume_create_in_same_order(image, type, result))
+    const value_range own = volume_range(image), held = range_of_type(type);
+    if (!check_range(path, image, own, type, how) ||
+        !volume_create_in_same_order(image, type, result))
         return false;
     const int64_t count = volume_samples(image);
     const bool keeps_integers =
@@ -148,10 +150,10 @@ bool volume_to_type(const char *path, const volume *image, imcl_type type, exact
 #pragma omp parallel for reduction(min : changed)
     for (int64_t i = 0; i < count; i++) {
         long double value = volume_value_at(image, i);
-        if (!imcl_type_is_float(type)) {
+        if (!imcl_type_is_float(type) || !own.has_fractions)
             value = nearest_whole(value);
+        if (!imcl_type_is_float(type))
             value = value < held.least ? held.least : value > held.greatest ? held.greatest : value;
-        }
         store(result, i, value);
         if (keeps_integers && i < changed && volume_stored_at(result, i) != value)
             changed = i;

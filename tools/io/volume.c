@@ -25,7 +25,6 @@ bool volume_create_like(const volume *model, imcl_type type, int channels, volum
                           .nifti_header = model->nifti_header};
     if (!volume_describe_like(&blank, image))
         return false;
-    memcpy(image->spacing_doubt, model->spacing_doubt, sizeof image->spacing_doubt);
     nii_forget_values(image->nifti_header);
     volume_set_order(image, "xyzct");
     image->pixels = allocate(imcl_layout_bytes(&image->layout));
@@ -52,6 +51,8 @@ bool volume_create_on_grid(const volume *model, const imcl_layout *grid, const d
 
 void volume_keep_spacing(volume *image) {
     double steps[3];
+    if (image->place.dimensions)
+        affine_mend(&image->place.to_world);
     for (int axis = 0; axis < 3; axis++) {
         const double old = affine_step(&image->place.to_world, axis);
         steps[axis] = old > 0 ? image->layout.spacing[axis] / old : 1;

@@ -34,6 +34,7 @@ typedef struct volume {
     place place;
     void *nifti_header;      // which says more of the place, if it came from NIfTI
     char spacing_doubt[128]; // why the file's spacing cannot be trusted, or ""
+    bool has_two_spacings;   // is that reason, which a NIfTI's header would keep
     char unread[256];        // a list of what else the file holds, or ""
     photo_notes notes;
 } volume;

@@ -160,6 +160,38 @@ def test_resampling_settles_a_doubt_with_the_new_spacing():
     assert values("out.nrrd").shape == (9, 4, 4)
 
 
+def test_resampling_corrects_a_doubt_as_convert_does():
+    save_doubted("in.nii")
+    convert("in.nii", "corrected.nii", "--spacing", "1,1,3")
+    run("imcl", "resample", "corrected.nii", "--spacing", "1,1,9", "-o", "wanted.nii")
+    run("imcl", "resample", "in.nii", "--input-spacing=1,1,3", "--spacing=1,1,9", "-o", "out.nii")
+    assert np.allclose(nib.load("out.nii").affine, nib.load("wanted.nii").affine)
+    assert nib.load("out.nii").affine[2, 3] == 3
+
+
+def test_a_corrected_result_still_overlays_its_source():
+    save_doubted("in.nii")
+    run("imcl", "maxima", "in.nii", "--spacing=1", "-o", "seeds.nrrd")
+    run("imcl", "watershed", "in.nii", "--seeds", "seeds.nrrd", "--spacing=1", "-o", "out.nii")
+    assert "dice: 1\n" in run("imcl", "compare", "seeds.nrrd", "in.nii", "--spacing=1").stdout
+
+
+@pytest.mark.parametrize("fault", ["pixdim", "sform", "shear"])
+def test_a_doubt_that_the_output_cannot_show_needs_the_spacing(fault):
+    image = nib.Nifti1Image(np.ones((4, 5, 6), "u1"), None)
+    sform = np.diag([1, 1, fault != "sform", 1.0])
+    sform[0, 2] = 0.1 * (fault == "shear")
+    image.set_sform(sform)
+    stored = bytearray(image.to_bytes())
+    stored[88:92] = np.float32(fault != "pixdim").tobytes()
+    Path("in.nii").write_bytes(stored)
+    output = "out.nii" if fault == "pixdim" else "out.tif" if fault == "shear" else "out.nrrd"
+    refused("fill", "in.nii", "-o", output, saying="--spacing")
+    run("imcl", "fill", "in.nii", "-o", output, "--spacing", "1,1,3")
+    assert numbers(info(output)["spacing"]) == [1, 1, 3]
+    assert "doubt" not in info(output)
+
+
 def test_a_doubt_stays_in_a_nifti_and_matters_to_no_array():
     save_doubted("in.nii")
     run("imcl", "fill", "in.nii", "-o", "out.nii")
@@ -179,6 +211,7 @@ def test_labels_that_nibabel_has_scaled_are_whole_unless_it_moved_them(stored):
     save("in.nii", labels)
     run("imcl", "label", "in.nii", "--keep-labels", "-o", "out.npy")
     assert np.array_equal(np.load("out.npy").T, labels)
+    assert np.array_equal(values("in.nii", "--type", "f64").T, labels)
     np.save("ones.npy", (labels == 1).T.astype("u1"))
     assert "dice: 1\n" in run("imcl", "compare", "in.nii", "ones.npy", "--label", "1").stdout
     save("moved.nii", labels % 3)
