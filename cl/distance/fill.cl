@@ -11,6 +11,7 @@
 IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *sites,
                                  cost x_weight) {
     const int rows = tile->segments * SEGMENT;
+#pragma unroll(SPARE_ROWS ? 4 : 1)
     for (int task = get_local_id(0); task < rows * (LINES / SWEEP); task += GROUP) {
         const int line = LINES > SWEEP ? task / rows * SWEEP : 0, x = place.first_line + line;
         const int y = LINES > SWEEP ? task % rows : task;

@@ -2,33 +2,43 @@
 #ifndef IMCL_DISTANCE_STORE_CL
 #define IMCL_DISTANCE_STORE_CL
 
+#include "imcl/common/loops.cl"
+#include "imcl/common/memory.cl"
 #include "imcl/distance/envelope.cl"
 #include "imcl/distance/place.cl"
 #include "imcl/distance/sites.cl"
+
+// With CUTS, `distances` is a mask: of those within the reach or, if it erodes, of those beyond.
+typedef struct {
+    float reach;
+    uint erodes;
+} ball_cut;
 
 typedef struct {
     imcl_image carry, winners, distances, nearest;
     site_map sites;
     DISTANCE scale;
+    ball_cut cut;
 } outputs;
 
 // The parameters that every pass starts with.
 #define OUTPUTS                                                                                    \
     IMCL_IMAGE(carry), IMCL_IMAGE(winners), IMCL_IMAGE(distances), IMCL_IMAGE(nearest),            \
         global const uint *bitmap, global const int *before, global const int *after,              \
-        global const uint *object, int4 size, DISTANCE scale
+        global const uint *object, int4 size, DISTANCE scale, ball_cut cut
 #define OPEN(name) IMCL_OPEN_AXES(name, AXIS_X, AXIS_Y, AXIS_Z)
 #define OPEN_OUTPUTS                                                                               \
     {                                                                                              \
         OPEN(carry), OPEN(winners), OPEN(distances), OPEN(nearest), {bitmap, before, after, size}, \
-            scale                                                                                  \
+            scale, cut                                                                             \
     }
 
 // `count` positions of a line, from `start`.
 typedef struct {
     place place;
     int line, start, count;
-    uint inside; // PER_LABEL, a bit for each that is not zero
+    uint inside;  // PER_LABEL, a bit for each that is not zero
+    bool has_all; // even a signed transform's second run stores its sites
 } run;
 
 typedef WIDE(DISTANCE) lengths;
@@ -43,30 +53,58 @@ IMCL_INLINE lengths root_of(lengths square) {
 }
 
 IMCL_INLINE bool is_stored(run run, const envelope *best, int i) {
-    return i < run.count && !(IS_INSIDE && best->least[i] == 0);
+    return i < run.count && (!IS_INSIDE || run.has_all || best->least[i] != 0);
 }
 
-#if IS_LAST
+// Whether each of a segment's voxels is stored, and they are adjacent in memory.
+IMCL_INLINE bool is_one_piece(const imcl_image *image, run run, const envelope *best, int bytes) {
+    bool is_whole = IS_CONTIGUOUS && image->stride[ALONG] == bytes;
+    UNROLLED (i, SEGMENT)
+        is_whole &= is_stored(run, best, i);
+    return is_whole;
+}
+
+// Stores a segment that has `channels` values for each voxel. One piece goes in vectors. Only a CPU
+// can start them anywhere, so each number of values before the first has code of its own.
+#define DEFINE_SEGMENT_WRITER(name, type, channels)                                                \
+    IMCL_INLINE void name(const imcl_image *image, run run, const envelope *best,                  \
+                          const type *values) {                                                    \
+        enum { COUNT = SEGMENT * (channels) };                                                     \
+        global uchar *to = address(image, run.place, run.line, opaque(run.start));                 \
+        if (is_one_piece(image, run, best, (channels) * sizeof(type)) &&                           \
+            ((channels) == 1 || image->channel_stride == sizeof(type))) {                          \
+            global type *first = (global type *)to;                                                \
+            const int unaligned = IMCL_IS_CPU ? 0 : -((size_t)to / sizeof(type)) % 4;              \
+            UNROLLED (head, IMCL_IS_CPU ? 1 : 4)                                                   \
+                if (head == unaligned) {                                                           \
+                    UNROLLED (i, head)                                                             \
+                        first[i] = values[i];                                                      \
+                    UNROLLED (i, (COUNT - head) / 4)                                               \
+                        VECTOR_AT(IMCL_JOIN(type, 4), first + head + 4 * i) =                      \
+                            vload4(i, values + head);                                              \
+                    UNROLLED (i, (COUNT - head) % 4)                                               \
+                        first[COUNT - 1 - i] = values[COUNT - 1 - i];                              \
+                }                                                                                  \
+            return;                                                                                \
+        }                                                                                          \
+        UNROLLED (i, SEGMENT) {                                                                    \
+            UNROLLED (c, channels)                                                                 \
+                if (is_stored(run, best, i))                                                       \
+                    *(global type *)(to + c * image->channel_stride) = values[i * (channels) + c]; \
+            to += image->stride[ALONG];                                                            \
+        }                                                                                          \
+    }
+
+#if CUTS
+#define STORED uchar
+#elif IS_LAST
 #define STORED DISTANCE
 #else
 #define STORED CARRY
 #endif
 
-IMCL_INLINE void store_values(const imcl_image *image, run run, const envelope *best,
-                              const STORED *values) {
-    global uchar *to = address(image, run.place, run.line, opaque(run.start));
-    if (IS_CONTIGUOUS && !IS_INSIDE && run.count == SEGMENT &&
-        image->stride[ALONG] == sizeof(STORED) && (size_t)to % (CHUNK * sizeof(STORED)) == 0) {
-#pragma unroll
-        for (int i = 0; i < CHUNKS_PER_SEGMENT; i++)
-            ((global IMCL_JOIN(STORED, 4) *)to)[i] = vload4(i, values);
-        return;
-    }
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++, to += image->stride[ALONG])
-        if (is_stored(run, best, i))
-            *(global STORED *)to = values[i];
-}
+DEFINE_SEGMENT_WRITER(write_values, STORED, 1)
+DEFINE_SEGMENT_WRITER(write_winners, int, 1)
 
 // One site gives a finite cost to its whole line.
 IMCL_INLINE bool has_sites(const envelope *best) {
@@ -74,15 +112,17 @@ IMCL_INLINE bool has_sites(const envelope *best) {
 }
 
 IMCL_INLINE void store_winners(const outputs *out, run run, const envelope *best) {
-    global uchar *to = address(&out->winners, run.place, run.line, opaque(run.start));
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++, to += out->winners.stride[ALONG])
-        if (i < run.count)
-            *(global int *)to =
-                IS_LAST && !has_sites(best) ? -1 : min(best->winner[i], run.place.length - 1);
+    int winners[SEGMENT];
+    UNROLLED (i, SEGMENT)
+        winners[i] = IS_LAST && !has_sites(best) ? -1 : min(best->winner[i], run.place.length - 1);
+    run.has_all = true;
+    write_winners(&out->winners, run, best, winners);
 }
 
 #if IS_LAST
+#define SITE_CHANNELS (NEAREST_AXES + !NEAREST_AXES)
+DEFINE_SEGMENT_WRITER(write_sites, NEAREST, SITE_CHANNELS)
+
 // Follows the winners back through the passes: z gives y, and y gives x. Each step's loads are
 // issued together, so that their waits overlap.
 IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best) {
@@ -105,20 +145,16 @@ IMCL_INLINE void store_nearest(const outputs *out, run run, const envelope *best
         site[i][AXIS_X] =
             nearest_site(word_at(&out->sites, x, site[i][AXIS_Y], site[i][AXIS_Z]), x);
     }
-    global uchar *to = address(&out->nearest, run.place, run.line, opaque(run.start));
-#pragma unroll
-    for (int i = 0; i < SEGMENT; i++, to += out->nearest.stride[ALONG]) {
-#pragma unroll
-        for (int axis = 0; axis < NEAREST_AXES; axis++)
-            if (is_stored(run, best, i))
-                *(global NEAREST *)(to + axis * out->nearest.channel_stride) =
-                    has_sites(best) ? site[i][axis] : -1;
-    }
+    NEAREST coordinates[SEGMENT * SITE_CHANNELS];
+    UNROLLED (i, SEGMENT)
+        UNROLLED (axis, NEAREST_AXES)
+            coordinates[i * NEAREST_AXES + axis] = has_sites(best) ? site[i][axis] : -1;
+    write_sites(&out->nearest, run, best, coordinates);
 }
 
 IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best) {
     const DISTANCE scale = (IS_INSIDE ? -1 : 1) * (has_sites(best) ? out->scale : INFINITY);
-    DISTANCE distances[SEGMENT];
+    STORED distances[SEGMENT];
 #pragma unroll
     for (int i = 0; i < SEGMENT; i += SIMD) {
         const lengths least = WIDE(IMCL_JOIN(convert_, DISTANCE))(WIDE_LOAD(best->least + i));
@@ -130,10 +166,16 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
                         ? (SIGNS_LABELS ? -found : found)
                         : (SIGNS_LABELS ? found : (lengths)0);
         }
+#if CUTS
+        WIDE_STORE((WIDE(convert_uchar)(found <= out->cut.reach) ^ (uchar)out->cut.erodes) &
+                       (uchar)1,
+                   distances + i);
+#else
         WIDE_STORE(found, distances + i);
+#endif
     }
     if (HAS_DISTANCES)
-        store_values(&out->distances, run, best, distances);
+        write_values(&out->distances, run, best, distances);
     if (NEAREST_AXES)
         store_nearest(out, run, best);
     if (GIVES_WINNERS)
@@ -145,7 +187,7 @@ IMCL_INLINE void store_segment(const outputs *out, run run, const envelope *best
 #pragma unroll
     for (int i = 0; i < SEGMENT; i++)
         carries[i] = as_cost_bits(best->least[i]) | INSIDE_MARK;
-    store_values(&out->carry, run, best, carries);
+    write_values(&out->carry, run, best, carries);
     if (GIVES_WINNERS)
         store_winners(out, run, best);
 }

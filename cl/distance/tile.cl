@@ -29,6 +29,7 @@
 // each segment. set_lines in src/ops/distance/plan.c counts the same.
 #define SEGMENT_PITCH (CHUNKS_PER_SEGMENT * PITCH + GAP)
 
+// The floors and the anchors end with SPARE_ROWS: none or, with few lines, a place for each item.
 typedef struct {
     TILE cost4 *chunks;   // NO_SITE past a line's end
     TILE cost *floors;    // [segment][LINES]: the segment's least cost
@@ -40,7 +41,8 @@ typedef struct {
 IMCL_INLINE tile open_tile(TILE cost4 *memory, int length, cost weight) {
     const int segments = (uint)(length + SEGMENT - 1) / SEGMENT;
     TILE cost *floors = (TILE cost *)(memory + segments * SEGMENT_PITCH);
-    return (tile){memory, floors, (TILE ushort *)(floors + segments * LINES), segments, weight};
+    return (tile){memory, floors, (TILE ushort *)(floors + (segments + SPARE_ROWS) * LINES),
+                  segments, weight};
 }
 
 IMCL_INLINE TILE cost4 *chunk_at(const tile *tile, int line, int chunk) {

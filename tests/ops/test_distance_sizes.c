@@ -76,6 +76,16 @@ static void lines_too_long_for_local_memory_are_right(void **state) {
     imcl_context_release(context);
 }
 
+// These rows are the lines of a pass, and start at each place within a vector.
+static void rows_of_any_alignment_are_right(void **state) {
+    const imcl_layout grid = imcl_layout_2d(IMCL_U8, 53, 1301);
+    check_distance(*state,
+                   &(distance_case){grid, BOXES, 1, .is_signed = true, .has_nearest = true});
+    if (runs_sweeps(*state))
+        check_distance(*state, &(distance_case){imcl_layout_3d(IMCL_U8, 23, 5, 1301), BOXES, 2,
+                                                .is_signed = true, .has_nearest = true});
+}
+
 static void work_that_takes_several_launches_is_right(void **state) {
     // Rows of the most pieces; then more tiles than scratch memory holds at once.
     imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
@@ -174,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_sides_of_each_change_of_plan_are_right),
         cmocka_unit_test(lines_too_long_for_local_memory_are_right),
+        cmocka_unit_test(rows_of_any_alignment_are_right),
         cmocka_unit_test(work_that_takes_several_launches_is_right),
         cmocka_unit_test(both_encoding_widths_are_exact),
         cmocka_unit_test(sizes_that_break_other_libraries_are_right),

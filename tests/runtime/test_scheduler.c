@@ -170,7 +170,7 @@ static void what_cannot_be_cut_is_refused_with_its_bytes(void **state) {
     assert_int_equal(imcl_morphology(line.image, mask.image, NULL), IMCL_ERROR_MEMORY);
     const imcl_needs needs = imcl_call_needs(context);
     assert_ok(imcl_call_end(context, IMCL_OK));
-    assert_in_range(needs.device_bytes, 9 * PIXELS, 12 * PIXELS);
+    assert_in_range(needs.device_bytes, 5 * PIXELS, 6 * PIXELS);
     char message[128];
     snprintf(message, sizeof message, "morphology: out of device memory; it needs %llu bytes",
              (unsigned long long)needs.device_bytes);

@@ -1,8 +1,7 @@
-// The distance transform is separable: a pass along each axis in turn gives the exact result.
 #include "imcl/kernel.h"
 #include "ops/check.h"
-#include "ops/detach.h"
 #include "ops/distance/slabs.h"
+#include "ops/distance/transform.h"
 
 static imcl_status check_distances(const imcl_image *distances, const imcl_image *mask) {
     const imcl_type type = distances->layout.type;
@@ -53,51 +52,9 @@ static imcl_status check(const imcl_distance_job *job) {
     return IMCL_OK;
 }
 
-static imcl_status borrow_carry(imcl_distance_job *job) {
-    if (job->plan.last_pass < 2)
-        return IMCL_OK;
-    if (job->nearest)
-        IMCL_TRY(imcl_borrow_like(job->mask, IMCL_I32, 1, &job->winners));
-    if (imcl_distance_carries_in_output(job))
-        return imcl_image_view(job->distances, &job->distances->layout, 0, &job->carry);
-    return imcl_borrow_like(job->mask, job->plan.cost, 1, &job->carry);
-}
-
-static imcl_status launch_passes(const imcl_distance_job *job) {
-    // Pass 1 takes pass 0 with it.
-    for (int pass = job->plan.last_pass > 0; pass <= job->plan.last_pass; pass++)
-        IMCL_TRY(imcl_distance_launch_pass(job, pass));
-    return IMCL_OK;
-}
-
-// Every bitmap is made before a pass may overwrite the labels.
-static imcl_status run_per_label(imcl_distance_job *job) {
-    for (int pass = 0; pass <= job->plan.last_pass; pass++)
-        IMCL_TRY(imcl_distance_make_map(job, pass));
-    IMCL_TRY(imcl_distance_make_object(job));
-    return launch_passes(job);
-}
-
-static imcl_status transform(imcl_distance_job *job) {
-    IMCL_TRY(borrow_carry(job));
-    if (job->params.per_label)
-        return run_per_label(job);
-    IMCL_TRY(imcl_distance_make_map(job, 0));
-    IMCL_TRY(launch_passes(job));
-    if (!job->params.is_signed)
-        return IMCL_OK;
-    job->is_inside = true;
-    IMCL_TRY(imcl_distance_link(job, job->maps));
-    return launch_passes(job);
-}
-
-static imcl_status transform_whole(void *model, const imcl_slab *all) {
+static imcl_status transform_whole(void *job, const imcl_slab *all) {
     (void)all;
-    imcl_distance_job job = *(const imcl_distance_job *)model;
-    const imcl_status status = transform(&job);
-    imcl_image_release(job.carry);
-    imcl_image_release(job.winners);
-    return status;
+    return imcl_distance_transform(*(const imcl_distance_job *)job);
 }
 
 static imcl_status run(imcl_distance_job *job) {

@@ -64,6 +64,7 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
     imcl_define(&defines, "GAP", tiling->gap);
     imcl_define(&defines, "RADIX_BITS", tiling->radix_bits);
     imcl_define(&defines, "FIRST_ANCHORS", tiling->first_anchors);
+    imcl_define(&defines, "SPARE_ROWS", tiling->spare_rows);
     imcl_define(&defines, "IS_LOCAL", tiling->is_local);
 
     imcl_define_type(&defines, "COST", plan->cost);
@@ -75,6 +76,7 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
     imcl_define(&defines, "IS_LAST", pass == plan->last_pass);
     imcl_define(&defines, "IS_INSIDE", job->is_inside);
     imcl_define(&defines, "IS_SQUARED", pass == plan->last_pass && job->params.squared);
+    imcl_define(&defines, "CUTS", pass == plan->last_pass && job->cuts);
     imcl_define(&defines, "PER_LABEL", job->params.per_label);
     imcl_define(&defines, "SIGNS_LABELS",
                 pass == plan->last_pass && job->params.per_label && job->params.is_signed);
@@ -99,7 +101,7 @@ static imcl_arg number_of_type(imcl_type type, double value) {
     }
 }
 
-enum { SHARED_ARGS = 11 };
+enum { SHARED_ARGS = 12 };
 
 // OUTPUTS in cl/distance/store.cl, and the weight along x.
 static void list_shared_args(const imcl_distance_job *job, int pass, const cl_int4 *sizes,
@@ -121,6 +123,7 @@ static void list_shared_args(const imcl_distance_job *job, int pass, const cl_in
         imcl_arg_bytes(sizes, sizeof *sizes),
         number_of_type(imcl_distance_type(job),
                        plan->unit * (job->params.squared ? plan->unit : 1)),
+        imcl_arg_bytes(&job->cut, sizeof job->cut),
         number_of_type(plan->cost, plan->weight[0])};
     memcpy(args, listed, sizeof listed);
 }

@@ -15,6 +15,11 @@ typedef struct imcl_distance_job {
     imcl_image *mask, *distances, *nearest;
     imcl_distance_params params;
     imcl_distance_plan plan;
+    bool cuts; // `distances` is then a mask: see cl/distance/store.cl
+    struct {
+        cl_float reach;
+        cl_uint erodes;
+    } cut; // ball_cut there
 
     imcl_site_map maps[3];       // along each pass; but the first, only per label
     cl_mem object;               // per label, the non-zero voxels along the last pass
@@ -23,7 +28,7 @@ typedef struct imcl_distance_job {
 } imcl_distance_job;
 
 static inline imcl_type imcl_distance_type(const imcl_distance_job *job) {
-    return job->distances ? job->distances->layout.type : IMCL_F32;
+    return job->distances && !job->cuts ? job->distances->layout.type : IMCL_F32;
 }
 
 // Whether the distances' image can hold the carry too.

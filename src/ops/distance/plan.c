@@ -13,9 +13,12 @@
 enum {
     CHUNK = 4,
     MAX_SEGMENT = 16,
+    LEAST_ROW = 12,              // the bitmap of shorter rows would take over a byte for each voxel
     LONG_ROW = 8192,             // one such line fits the local memory of a GPU
     LONG_COLUMN = 1152,          // and eight of these
     VOXELS_PER_LAUNCH = 1 << 28, // far less work than trips a display's watchdog
+    WORTHY_TILE = 1024,          // voxels
+    FEW_LINES = 4,
     SCRATCH_LINES = 4,
     SCRATCH_TILES_PER_UNIT = 4,
     WORDS_PER_SPAN = 16,
@@ -25,12 +28,13 @@ enum {
 
 // The first pass takes lines of any length at a fixed cost per voxel, while the later ones hold
 // whole lines in a tile. So x goes first, which suits memory best, unless another axis is too long
-// for a wide tile; then x goes second, where even a narrow tile is contiguous.
+// for a wide tile; then x goes second, where even a narrow tile is contiguous. A long x must lie in
+// scratch memory there, which still beats tiles of one column.
 static int first_axis(const int64_t size[3]) {
     const int slow = size[2] > size[1] ? 2 : 1;
     const bool x_is_the_trouble =
-        size[0] > MAX_OTHER_AXIS || (size[0] > LONG_ROW && size[slow] <= LONG_ROW);
-    if (size[0] < IMCL_WORD_BITS || x_is_the_trouble)
+        size[0] > MAX_OTHER_AXIS || (size[0] > LONG_ROW && size[slow] <= LONG_ROW / 2);
+    if (size[0] < LEAST_ROW || x_is_the_trouble)
         return size[slow] > size[0] ? slow : 0;
     return size[slow] > LONG_COLUMN ? slow : 0;
 }
@@ -134,9 +138,12 @@ imcl_distance_linking imcl_distance_make_linking(const imcl_context *context, in
         .pieces = (int)imcl_min(imcl_divide_up(spans, tuning.group), MAX_PIECES)};
 }
 
-// Pass 1 takes its lines from the bits of one word. Pass 2 follows memory, unless that is too thin.
+// Pass 1 takes its lines from the bits of one word. Pass 2 follows memory, unless its tiles would
+// be both thin and short.
 static int axis_across(const imcl_distance_plan *plan, int pass, int lines) {
-    return pass == 2 && plan->axes[1] < plan->axes[0] && plan->size[1] >= lines / 2 ? 1 : 0;
+    const bool is_worthy = plan->size[1] >= lines / 2 ||
+                           (plan->size[1] > 1 && plan->size[1] * plan->size[2] >= WORTHY_TILE);
+    return pass == 2 && plan->axes[1] < plan->axes[0] && is_worthy;
 }
 
 // The counterpart of open_tile in cl/distance/tile.cl.
@@ -148,28 +155,27 @@ static void set_lines(imcl_distance_tiling *tiling, const imcl_distance_plan *pl
     tiling->pitch = lines >= 8 && pass == 1 ? lines + 1 : lines;
     tiling->gap = lines >= 8 ? 0 : lines;
     const int64_t cost_bytes = (int64_t)imcl_type_size(plan->cost);
-    const int64_t segment_bytes =
-        (tiling->segment * tiling->pitch + CHUNK * tiling->gap + lines) * cost_bytes +
-        lines * (int64_t)sizeof(cl_ushort);
-    const int64_t bytes = imcl_divide_up(plan->size[pass], tiling->segment) * segment_bytes;
+    tiling->spare_rows = lines <= FEW_LINES && tiling->group > lines ? tiling->group / lines : 0;
+    const int64_t segments = imcl_divide_up(plan->size[pass], tiling->segment);
+    const int64_t bytes =
+        segments * (tiling->segment * tiling->pitch + CHUNK * tiling->gap) * cost_bytes +
+        (segments + tiling->spare_rows) * lines * (cost_bytes + (int64_t)sizeof(cl_ushort));
     tiling->tile_chunks = (uint32_t)imcl_divide_up(bytes, CHUNK * cost_bytes);
     tiling->tile_bytes = (size_t)(tiling->tile_chunks * cost_bytes * CHUNK);
 }
 
-imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
-                                               const imcl_distance_plan *plan, int pass,
-                                               bool has_winners) {
+static imcl_distance_tiling tile_in_segments(const imcl_context *context,
+                                             const imcl_distance_plan *plan, int pass,
+                                             int segment) {
     const imcl_tuning tuning = imcl_tuning_for(context);
     const imcl_device_info *device = &context->device;
     const int64_t length = plan->size[pass];
-    const bool is_heavy = has_winners || plan->cost != IMCL_U32;
-    imcl_distance_tiling tiling = {
-        .across = axis_across(plan, pass, tuning.tile_lines),
-        .group = tuning.tile_group,
-        .radix_bits = tuning.radix_bits,
-        .first_anchors = tuning.first_anchors,
-        .segment = imcl_power_of_two(length < CHUNK ? CHUNK : length,
-                                     is_heavy ? tuning.heavy_segment : tuning.segment)};
+    imcl_distance_tiling tiling = {.across = axis_across(plan, pass, tuning.tile_lines),
+                                   .group = tuning.tile_group,
+                                   .radix_bits = tuning.radix_bits,
+                                   .first_anchors = tuning.first_anchors,
+                                   .segment =
+                                       imcl_power_of_two(length < CHUNK ? CHUNK : length, segment)};
     tiling.simd = (int)imcl_min(tuning.simd, tiling.segment);
     const int64_t width = plan->size[tiling.across];
 
@@ -189,4 +195,16 @@ imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
         tiling.tiles, tiling.is_local ? imcl_divide_up(VOXELS_PER_LAUNCH, length * tiling.lines)
                                       : (int64_t)SCRATCH_TILES_PER_UNIT * device->compute_units);
     return tiling;
+}
+
+// Short segments spare registers, but take more of a tile's memory.
+imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
+                                               const imcl_distance_plan *plan, int pass,
+                                               bool has_winners) {
+    const imcl_tuning tuning = imcl_tuning_for(context);
+    const imcl_distance_tiling usual = tile_in_segments(context, plan, pass, tuning.segment);
+    if (!has_winners && plan->cost == IMCL_U32)
+        return usual;
+    const imcl_distance_tiling heavy = tile_in_segments(context, plan, pass, tuning.heavy_segment);
+    return usual.is_local && !heavy.is_local ? usual : heavy;
 }

@@ -24,6 +24,7 @@ typedef struct imcl_distance_linking {
 typedef struct imcl_distance_tiling {
     int across;
     int group, lines, segment, simd, pitch, gap, radix_bits, first_anchors;
+    int spare_rows;
     bool is_local; // else a line is too long, and tiles lie in scratch memory
     size_t tile_bytes;
     uint32_t tile_chunks;

@@ -1,15 +1,16 @@
 // A ball's dilation is a threshold of the distance to the mask.
 #include "imcl/morphology.h"
 #include "imcl/distance.h"
-#include "imcl/threshold.h"
 #include "ops/detach.h"
+#include "ops/distance/transform.h"
 #include "ops/masks/masks.h"
 
 #include <float.h>
+#include <math.h>
 
 typedef struct ball_job {
     imcl_image *input, *squares, *between, *sites;
-    double reach; // the greatest squared distance within the ball
+    float reach; // the greatest squared distance within the ball
 } ball_job;
 
 // The slack covers the distances' rounding, and spacings that were stored as floats.
@@ -18,17 +19,20 @@ static imcl_status find_reach(const char *operation, const char *name, double ra
     if (!(radius >= 0))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "%s: %s is %g; it must be 0 or more", operation, name,
                          radius);
-    job->reach = fmin(radius * radius * (1 + 2e-6), FLT_MAX);
+    job->reach = (float)fmin(radius * radius * (1 + 2e-6), FLT_MAX);
     return IMCL_OK;
 }
 
 static imcl_status sweep_ball(const ball_job *job, imcl_image *mask, bool dilates,
                               imcl_image *result) {
-    const imcl_distance_params to_sites = {sizeof to_sites, .invert = dilates, .squared = true};
-    const imcl_threshold_params within = {sizeof within, 0, job->reach, false};
-    const imcl_threshold_params beyond = {sizeof beyond, job->reach, HUGE_VAL, true};
-    IMCL_TRY(imcl_distance(mask, job->squares, NULL, &to_sites));
-    return imcl_threshold(job->squares, result, dilates ? &within : &beyond);
+    imcl_distance_job to_sites = {.context = imcl_image_context(mask),
+                                  .mask = mask,
+                                  .distances = result,
+                                  .params = {.invert = dilates, .squared = true},
+                                  .cuts = true,
+                                  .cut = {job->reach, !dilates}};
+    IMCL_TRY(imcl_distance_make_plan(&mask->layout, IMCL_F32, &to_sites.plan));
+    return imcl_distance_transform(to_sites);
 }
 
 static imcl_status run_morphology(ball_job *job, imcl_image *result,
@@ -40,7 +44,6 @@ static imcl_status run_morphology(ball_job *job, imcl_image *result,
     if ((unsigned)kind > IMCL_CLOSING)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "morphology: kind is %d, which is unknown",
                          (int)kind);
-    IMCL_TRY(imcl_borrow_like(job->input, IMCL_F32, 1, &job->squares));
     if (kind == IMCL_DILATION || kind == IMCL_EROSION)
         return sweep_ball(job, job->input, kind == IMCL_DILATION, result);
     IMCL_TRY(imcl_borrow_like(job->input, IMCL_U8, 1, &job->between));
@@ -76,7 +79,7 @@ static imcl_status take_nearest(const void *state, imcl_image *grown) {
     const imcl_kernel kernel = {"#include \"imcl/masks/grow.cl\"", defines.text, "take_nearest"};
     const imcl_arg args[] = {imcl_arg_image(job->input, IMCL_READ),
                              imcl_arg_image(job->squares, IMCL_READ),
-                             imcl_arg_image(job->sites, IMCL_READ), imcl_arg_f32((float)job->reach),
+                             imcl_arg_image(job->sites, IMCL_READ), imcl_arg_f32(job->reach),
                              imcl_arg_image(grown, IMCL_DISCARD)};
     return imcl_launch_items(imcl_image_context(grown), &kernel, voxels, args, IMCL_COUNT(args));
 }
