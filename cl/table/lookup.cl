@@ -40,14 +40,17 @@ IMCL_INLINE void read_batch(const lookup *job, float points[BATCH][3]) {
         read_point(job, &reader, batch_pixel(nth), points[nth]);
 }
 
+IMCL_INLINE void write_values(const lookup *job, cursor *writer, INDEX index, const float *values) {
+    global uchar *at = move_to(writer, &job->output, job->first + index);
+    if (index < job->count)
+        UNROLLED (c, CHANNELS)
+            SAMPLE_OF(OUTPUT, &job->output, at, c) = IMCL_FROM_FLOAT(OUTPUT, values[c]);
+}
+
 IMCL_INLINE void write_batch(const lookup *job, float values[BATCH][CHANNELS]) {
     cursor writer = {0};
-    FOR_BATCH (nth) {
-        global uchar *at = move_to(&writer, &job->output, job->first + batch_pixel(nth));
-        if (batch_pixel(nth) < job->count)
-            UNROLLED (c, CHANNELS)
-                SAMPLE_OF(OUTPUT, &job->output, at, c) = IMCL_FROM_FLOAT(OUTPUT, values[nth][c]);
-    }
+    FOR_BATCH (nth)
+        write_values(job, &writer, batch_pixel(nth), values[nth]);
 }
 
 // A cell's first node is kept as its number, as if it lay in the table's first row.

@@ -134,6 +134,8 @@ static void points_in_a_large_table_are_sorted_within_the_bound(void **state) {
         float *points = random_points(&made.layout, POINTS, &seed);
         for (size_t j = 100000; j < 200000; j++)
             points[j] = j % 1000 ? (float)j / 200000 : NAN; // in order, so these are not sorted
+        for (size_t j = 300000; j < 400000; j++)
+            points[j] = 0.5F + points[j] / 50; // nor are these, which are scattered within a bin
         check_points(context, made.table, points, POINTS, NULL, cases[i].extra_mebibytes << 20);
         assert_int_equal(count_launches(context, "look_up_bins"), cases[i].rounds);
         assert_true(imcl_context_usage(context).pooled_bytes <=

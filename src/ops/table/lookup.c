@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LOOKUP_ARGS = 6 };
+enum { LOOKUP_ARGS = 6, TURNS = 4 };
 
 typedef struct lookup {
     imcl_context *context;
@@ -70,22 +70,26 @@ static imcl_status launch_sorted(const lookup *job, const imcl_lookup_plan *plan
     args[TILES_ARG + 2] = imcl_arg_i32(plan->bin_bits);
     const int sharers = (int)imcl_min(imcl_tuning_for(job->context).sharers, batches->group);
     imcl_define(&batches->defines, "SHARERS", sharers);
+    imcl_define(&batches->defines, "TURNS", TURNS);
 
-    static const char *const names[] = {"sort_points", "look_up_bins", "restore_order"};
+    static const char *const names[] = {"look_up_ordered", "sort_points", "look_up_bins",
+                                        "restore_order"};
     const int64_t points = imcl_layout_pixels(&job->points->layout);
     for (int64_t first = 0; first < points; first += plan->tiles * batches->pixels) {
         const int64_t count = imcl_min(points - first, plan->tiles * batches->pixels);
         const size_t tiles = (size_t)imcl_divide_up(count, batches->pixels);
         const size_t group = (size_t)batches->group;
         const imcl_grid of_tiles = {{tiles * group}, {group}};
-        const imcl_grid of_bins = {{tiles * (size_t)sharers, (size_t)plan->bins}, {group}};
+        const imcl_grid of_bins = {
+            {(size_t)(imcl_divide_up((int64_t)tiles, TURNS) * sharers), (size_t)plan->bins},
+            {group}};
         args[LOOKUP_ARGS - 2] = imcl_arg_i64(first);
         args[LOOKUP_ARGS - 1] = imcl_arg_i64(count);
         args[TILES_ARG] = imcl_arg_u32((uint32_t)tiles);
         for (size_t i = 0; i < IMCL_COUNT(names); i++) {
             const imcl_kernel kernel = {"#include \"imcl/table/sorted.cl\"", batches->defines.text,
                                         names[i]};
-            IMCL_TRY(imcl_launch(job->context, &kernel, i == 1 ? &of_bins : &of_tiles, args,
+            IMCL_TRY(imcl_launch(job->context, &kernel, i == 2 ? &of_bins : &of_tiles, args,
                                  IMCL_COUNT(args)));
         }
     }
