@@ -125,6 +125,11 @@ def test_cut_and_damaged_files_are_refused(name):
         refused("fuse", name, name, "-o", "out.png", saying=f"{name}: ")
 
 
+def test_fractions_are_refused_with_a_way_out():
+    np.save("in.npy", np.full((4, 5), 0.5, "f4"))
+    refused("convert", "in.npy", "-o", "out.png", saying="not whole numbers; use .tif, or --type")
+
+
 def test_other_refusals():
     PICTURE.convert("CMYK").save("cmyk.jpg")
     refused("fuse", "cmyk.jpg", "cmyk.jpg", "-o", "out.png", saying="CMYK")

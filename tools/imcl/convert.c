@@ -44,7 +44,7 @@ static bool run(request *asked) {
     output *file = output_begin(asked->output, OUTPUT_VOLUME);
     if (!file || !volume_read(job->path, job->part, &job->input) || !job_settle_spacing(job, false))
         return false;
-    if (job->spacing_count)
+    if (job->spacing_count && !job->is_corrected)
         volume_keep_spacing(&job->input);
     return change_type(asked) && output_write(file, &job->input) && outputs_commit();
 }
