@@ -1,7 +1,7 @@
-// The words of src/runtime/mailbox.h. They may be in host memory: store to them, and seldom.
+// See src/runtime/mailbox.h. It may be in host memory: store to it, and seldom.
 #ifndef IMCL_COMMON_MAILBOX_CL
 #define IMCL_COMMON_MAILBOX_CL
 
-enum { MAIL_FAULT, MAIL_COUNT };
+enum { MAIL_FAULT = 8192 };
 
 #endif

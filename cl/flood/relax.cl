@@ -138,19 +138,23 @@ IMCL_INLINE uint store_tile(const tile *tile, uint3 origin, uint3 size, global u
     return ways;
 }
 
-// `stamps` has the last round for which each tile was woken. `woken` counts on through the rounds.
+// `stamps` has the last round for which each tile was woken. `counts` tells how many are awake
+// in three rounds in turn, so that the host need not know; it may launch more groups.
 #define ROUND                                                                                      \
     uint4 sizes, global const uint *fixed, global uint *moving, uint stride, uint round,           \
         uint first, global const uint *awake, global uint *next_awake, global uint *stamps,        \
-        global uint *woken, uint woken_before
-#define SAME_ROUND                                                                                 \
-    sizes, fixed, moving, stride, round, first, awake, next_awake, stamps, woken, woken_before
+        global uint *counts
+#define SAME_ROUND sizes, fixed, moving, stride, round, first, awake, next_awake, stamps, counts
 
 IMCL_INLINE void relax_tile(bool counts_steps, local uint *memory, ROUND) {
     const tile tile = {counts_steps, stride, memory, memory + SLOTS};
     local uint *fell = memory + 2 * SLOTS, *ways = fell + 2;
     const uint3 size = sizes.xyz, tiles = count_tiles(size, TILE);
     const uint own = first + get_group_id(0);
+    if (get_global_id(0) == 0)
+        counts[(round + 2) % 3] = 0;
+    if (own >= counts[round % 3])
+        return;
     const uint3 place = place_in(round ? awake[own] : own, tiles.x, tiles.y);
     if (get_local_id(0) == 0)
         fell[0] = fell[1] = *ways = 0;
@@ -164,15 +168,15 @@ IMCL_INLINE void relax_tile(bool counts_steps, local uint *memory, ROUND) {
     for (uint way = get_local_id(0); way < 27; way += GROUP) {
         const uint other = index_of(place + as_uint3(way_of(way)), tiles);
         if (*ways >> way & 1 && atomic_xchg(&stamps[other], round + 1) != round + 1)
-            next_awake[atomic_inc(woken) - woken_before] = other;
+            next_awake[atomic_inc(&counts[(round + 1) % 3])] = other;
     }
 }
 
-kernel void calm_tiles(uint count, global uint *stamps, global uint *woken) {
+kernel void calm_tiles(uint count, global uint *stamps, global uint *counts) {
     if (get_global_id(0) < count)
         stamps[get_global_id(0)] = 0;
     if (get_global_id(0) == 0)
-        *woken = 0;
+        vstore3((uint3)(count, 0, 0), 0, counts);
 }
 
 GROUP_KERNEL relax_levels(ROUND) {

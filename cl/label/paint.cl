@@ -2,7 +2,6 @@
 // take SPAN voxels each, in the order of memory. Words have at most WORD_VOXELS, a power of two.
 // If the output's memory runs along axis NEAREST rather than along the words, so do the items,
 // ABREAST words at a time.
-#include "imcl/common/mailbox.cl"
 #include "imcl/common/memory.cl"
 #include "imcl/label/tally.cl"
 
@@ -111,7 +110,7 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
     const imcl_image image = IMCL_OPEN_AXES(output, AXIS_X, AXIS_Y, AXIS_Z);
     const numbering by = {grid.plane, parents, marks, tally, firsts, firsts_before};
     if (mailbox && get_global_id(0) == 0)
-        mailbox[MAIL_COUNT] = tally[0];
+        *mailbox = tally[0];
 
     for (uint own = get_local_id(0); own < PAINT_WORDS; own += GROUP) {
         const uint index = get_group_id(0) * PAINT_WORDS + own;
@@ -122,6 +121,13 @@ kernel void paint_labels(word_grid grid, global const stored_runs *runs, global 
         word_bits[own] = (uint2)(found.bits, found.starts);
         word_places[own] = (first_voxel(&image, place) - image.origin) * 64 +
                            (index < grid.words ? voxels_in_word(&image, place) : 0);
+        const uint above = own - grid.columns;
+        if (GROUP == 1 && NEAREST == 0 && above < own && place.y &&
+            repeats_above(found.bits, word_bits[above].x)) {
+            for (int i = 0; i < LABELS_EACH; i++)
+                labels[own][i] = labels[above][i];
+            continue;
+        }
         labels[own][0] = 0;
         for (uint run = 0; run < popcount(found.starts); run++)
             labels[own][run + 1] = label_of(&by, word * RUNS + run);

@@ -55,6 +55,11 @@ IMCL_INLINE uint runs_up_to(uint starts, uint bit) {
     return popcount(starts << (WORD_BITS - 1 - bit));
 }
 
+// Then each run has the label of the one above it. With few runs that is not worth a CPU's branch.
+IMCL_INLINE bool repeats_above(uint bits, uint above) {
+    return !BY_VALUE && (bits == above) & (popcount(bits & ~(bits << 1)) > 3);
+}
+
 // All words' first nodes lie together, then their second ones: most words have few.
 IMCL_INLINE uint slot_in_planes(uint node, uint plane) {
     return node % RUNS * plane + node / RUNS;

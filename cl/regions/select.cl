@@ -1,7 +1,10 @@
 // Decides which labels stay, and writes the image again with their new numbers, of type OUTPUT.
 // A label's index is its place in `order`, which lists the table's slots by rising label.
-#include "imcl/common/mailbox.cl"
+// `indices` has that of each slot, or GOES. `stays` counts 1 for each index that stays; the host
+// scans it into `before`.
 #include "imcl/regions/row.cl"
+
+#define GOES UINT_MAX
 
 IMCL_INLINE bool touches_edge(global const uint *row, const imcl_image *labels) {
     bool touches = false;
@@ -14,8 +17,8 @@ IMCL_INLINE bool touches_edge(global const uint *row, const imcl_image *labels) 
 
 // A shortfall is the voxels that a label lacks to fill the image; one that goes lacks them all.
 kernel void judge_labels(global uint *words, uint capacity, global const uint *order, uint count,
-                         IMCL_IMAGE(input), ulong least, ulong most, global uchar *stays,
-                         global ulong *shortfalls, global uint *ranking, global uint *numbers) {
+                         IMCL_IMAGE(input), ulong least, ulong most, global uint *stays,
+                         global ulong *shortfalls, global uint *ranking, global uint *indices) {
     const imcl_image labels = OPEN(input);
     const uint index = get_global_id(0);
     if (index >= count)
@@ -26,24 +29,21 @@ kernel void judge_labels(global uint *words, uint capacity, global const uint *o
     stays[index] = is_kept;
     shortfalls[index] = labels.size[0] * labels.size[1] * labels.size[2] - (is_kept ? voxels : 0);
     ranking[index] = index;
-    numbers[order[index]] = 0;
+    indices[order[index]] = is_kept ? index : GOES;
 }
 
-kernel void drop_smaller(global const uint *ranking, uint kept, uint count, global uchar *stays) {
-    if (get_global_id(0) < count - kept)
-        stays[ranking[kept + get_global_id(0)]] = false;
+kernel void drop_smaller(global const uint *ranking, global const uint *order, uint kept,
+                         uint count, global uint *stays, global uint *indices) {
+    if (get_global_id(0) >= count - kept)
+        return;
+    const uint index = ranking[kept + get_global_id(0)];
+    stays[index] = 0;
+    indices[order[index]] = GOES;
 }
 
-kernel void number_labels(global const uint *order, global const uint *staying,
-                          global const uint *total, global uint *numbers, global uint *mailbox) {
-    if (get_global_id(0) == 0)
-        mailbox[MAIL_COUNT] = *total;
-    if (get_global_id(0) < *total)
-        numbers[order[staying[get_global_id(0)]]] = get_global_id(0) + 1;
-}
-
-kernel void repaint_labels(global const uint *words, uint capacity, global const uint *numbers,
-                           int renumbers, uint patch, IMCL_IMAGE(input), IMCL_IMAGE(output)) {
+kernel void repaint_labels(global const uint *words, uint capacity, global const uint *indices,
+                           global const uint *before, int renumbers, uint patch, IMCL_IMAGE(input),
+                           IMCL_IMAGE(output)) {
     const imcl_image labels = OPEN(input), selected = OPEN(output);
 #pragma unroll 1
     FOR_OWN_BLOCKS (block, patch) {
@@ -55,8 +55,8 @@ kernel void repaint_labels(global const uint *words, uint capacity, global const
         read_keys(&labels, origin, keys);
         for (KEY key = greatest_key(keys); key; key = next_key(keys, key)) {
             const uint slot = look_up(words, capacity, key);
-            const uint number = slot == NO_SLOT ? 0 : numbers[slot];
-            const OUTPUT label = renumbers || !number ? number : key;
+            const uint index = slot == NO_SLOT ? GOES : indices[slot];
+            const OUTPUT label = index == GOES ? 0 : renumbers ? before[index] + 1 : key;
             FOR_PARTS (i) {
                 const PART(OUTPUT) is_member =
                     PART(IMCL_JOIN(convert_, OUTPUT))(PART_AT(KEY, keys + i) == key);

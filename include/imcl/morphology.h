@@ -56,9 +56,9 @@ typedef struct imcl_fill_params {
     { sizeof(imcl_fill_params), IMCL_FACES }
 
 // Adds to a mask the zero voxels that no path of zero voxels joins to the image's edge. An axis of
-// one voxel has no edge. The images are as for imcl_morphology, and the call waits.
+// one voxel has no edge. The images are as for imcl_morphology.
 //
-// Limits: under 2^32 voxels, 2^31 along an axis, and 2^29 holes.
+// Limits: under 2^32 voxels, and 2^31 along an axis.
 IMCL_API imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled,
                                      const imcl_fill_params *params);
 

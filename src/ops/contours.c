@@ -5,6 +5,7 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
+#include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static imcl_status mark_points(contours_job *job) {
     const imcl_layout *layout = &job->labels->layout;
     const int64_t pixels = imcl_layout_pixels(layout);
     IMCL_TRY(imcl_scratch(job->context, (size_t)pixels, &job->marks));
-    IMCL_TRY(imcl_scratch(job->context, sizeof(cl_uint), &job->total));
+    IMCL_TRY(imcl_mailbox(job->context, &job->total));
     const imcl_arg args[] = {imcl_arg_image(job->labels, IMCL_READ), imcl_arg_buffer(job->marks)};
     const int64_t strips =
         imcl_divide_up(layout->size[0], job->simd) * imcl_divide_up(layout->size[1], ROWS);
@@ -81,7 +82,7 @@ static imcl_status sort_points(contours_job *job) {
 static imcl_status fetch_points(const contours_job *job, imcl_contours *made) {
     const size_t bytes = job->point_count * sizeof *made->points;
     cl_mem points = NULL;
-    IMCL_TRY(imcl_scratch(job->context, bytes, &points));
+    IMCL_TRY(imcl_mailbox_or_scratch(job->context, bytes, &points));
     const imcl_arg args[] = {
         imcl_arg_buffer(job->pixels),   imcl_arg_u32((uint32_t)job->labels->layout.size[0]),
         imcl_arg_buffer(job->keys),     imcl_arg_buffer(job->order),
@@ -98,7 +99,7 @@ static imcl_status fetch_heads(const contours_job *job, imcl_contours *made) {
     IMCL_TRY(imcl_list(job->context, job->marks, IMCL_U8, job->point_count, firsts, job->total));
     IMCL_TRY(imcl_fetch_total(job->context, job->total, &count));
     const size_t bytes = count * sizeof *made->heads;
-    IMCL_TRY(imcl_scratch(job->context, bytes, &heads));
+    IMCL_TRY(imcl_mailbox_or_scratch(job->context, bytes, &heads));
     const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
                              imcl_arg_buffer(firsts), imcl_arg_u32(count), imcl_arg_buffer(heads)};
     IMCL_TRY(launch(job, "describe_contours", count, args, IMCL_COUNT(args)));

@@ -9,6 +9,8 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
+#include "ops/words.h"
+#include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -90,7 +92,7 @@ static imcl_status find_leaders(outlines_job *job) {
     const uint32_t count = job->post_count;
     cl_mem links[2] = {job->links}, found_lower = NULL;
     IMCL_TRY(imcl_scratch(job->context, (size_t)count * LINK_BYTES, &links[1]));
-    IMCL_TRY(imcl_scratch_zeros(job->context, MOST_ROUNDS, &found_lower));
+    IMCL_TRY(imcl_borrow_zeros(job->context, MOST_ROUNDS, &found_lower));
     // An even number of rounds ends in the first array.
     for (uint32_t round = 0; round % 2 || UINT64_C(1) << round <= count; round++) {
         const imcl_arg args[] = {imcl_arg_u32(count), imcl_arg_buffer(links[round % 2]),
@@ -147,7 +149,7 @@ static imcl_status fetch_rings(const outlines_job *job, imcl_outlines *made) {
     IMCL_TRY(launch(job, "describe_rings", count, args, IMCL_COUNT(args)));
     uint32_t point_count = 0;
     IMCL_TRY(imcl_fetch_total(job->context, job->total, &point_count));
-    IMCL_TRY(imcl_scratch(context, point_count * sizeof(imcl_point), &points));
+    IMCL_TRY(imcl_mailbox_or_scratch(context, point_count * sizeof(imcl_point), &points));
     IMCL_TRY(launch_on_pieces(job, "place_ring_points", job->post_count, points, 7));
     made->count = context->prepare_depth ? 0 : count;
     made->point_count = point_count;
@@ -160,7 +162,7 @@ static imcl_status run(outlines_job *job, imcl_outlines *made) {
     const imcl_label_params by_edges = {sizeof by_edges, 0, true};
     IMCL_TRY(check(job->labels));
     imcl_define_type(&job->defines, "LABEL", job->labels->layout.type);
-    IMCL_TRY(imcl_scratch(job->context, sizeof(cl_uint), &job->total));
+    IMCL_TRY(imcl_mailbox(job->context, &job->total));
     IMCL_TRY(imcl_borrow_like(job->labels, IMCL_U32, 1, &job->pieces));
     IMCL_TRY(imcl_label(job->labels, job->pieces, NULL, &by_edges));
     IMCL_TRY(find_posts(job));

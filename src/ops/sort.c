@@ -2,8 +2,8 @@
 #include "ops/defines.h"
 #include "ops/scan.h"
 #include "ops/tuning.h"
+#include "ops/words.h"
 #include "runtime/layout.h"
-#include "runtime/transfer.h"
 
 enum { FEW_ITEMS = 4096 };
 enum { MOST_RANKED = 512 }; // comparing all pairs of so many takes less than a few launches
@@ -36,12 +36,12 @@ static imcl_status sort_by_rank(sort_job *job) {
 static imcl_status find_key_bits(const sort_job *job, uint64_t *key_bits) {
     cl_uint halves[2];
     cl_mem found = NULL;
-    IMCL_TRY(imcl_scratch_zeros(job->context, IMCL_COUNT(halves), &found));
+    IMCL_TRY(imcl_borrow_zeros(job->context, IMCL_COUNT(halves), &found));
     const imcl_kernel finder = kernel_named(job, "find_key_bits");
     const imcl_arg args[] = {imcl_arg_buffer(job->keys), imcl_arg_buffer(job->order),
                              imcl_arg_u32(job->count), imcl_arg_buffer(found)};
     IMCL_TRY(imcl_launch_items(job->context, &finder, job->count, args, IMCL_COUNT(args)));
-    IMCL_TRY(imcl_fetch(job->context, found, sizeof halves, halves));
+    IMCL_TRY(imcl_fetch_words(job->context, found, IMCL_COUNT(halves), halves));
     *key_bits = (uint64_t)halves[1] << 32 | halves[0] | 1; // a call that prepares needs a pass
     return IMCL_OK;
 }

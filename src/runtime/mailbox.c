@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const cl_uint empty[IMCL_MAIL_WORDS];
+// The fault is MAIL_FAULT in cl/common/mailbox.cl.
+enum { RESULT_BYTES = 32768, ALL_BYTES = RESULT_BYTES + sizeof(cl_uint) };
 
 // NVIDIA's extension cl_nv_create_buffer puts a buffer in host memory, where mapping it takes 2
 // microseconds instead of 12. NULL without it.
@@ -16,43 +17,41 @@ static cl_mem create_on_host(const imcl_context *context) {
         return NULL;
     void *address = clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
     memcpy(&create, &address, sizeof create);
-    return address ? create(context->cl, CL_MEM_READ_WRITE, LOCATION_HOST, sizeof empty, NULL, NULL)
+    return address ? create(context->cl, CL_MEM_READ_WRITE, LOCATION_HOST, ALL_BYTES, NULL, NULL)
                    : NULL;
 }
 
 imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox) {
+    static const cl_uint no_fault = 0;
     if (context->measure_depth)
         return IMCL_OK;
     if (!context->mailbox)
         context->mailbox = create_on_host(context);
     if (!context->mailbox)
-        IMCL_TRY(imcl_context_allocate(context, 0, sizeof empty, &context->mailbox));
+        IMCL_TRY(imcl_context_allocate(context, 0, ALL_BYTES, &context->mailbox));
     if (!context->is_fault_clear)
-        IMCL_TRY(imcl_transfer_start(context, empty, IMCL_FROM_HOST, context->mailbox, 0,
-                                     sizeof empty, NULL));
+        IMCL_TRY(imcl_transfer_start(context, &no_fault, IMCL_FROM_HOST, context->mailbox,
+                                     RESULT_BYTES, sizeof no_fault, NULL));
     context->is_fault_clear = true;
     *mailbox = context->mailbox;
     return IMCL_OK;
 }
 
-static imcl_status collect(imcl_context *context, uint64_t *count) {
-    const char *message = context->fault_message;
-    void *mapped = NULL;
-    cl_uint words[IMCL_MAIL_WORDS];
-    IMCL_TRY(imcl_map_buffer(context, context->mailbox, CL_MAP_READ, 0, sizeof words, &mapped));
-    memcpy(words, mapped, sizeof words);
-    IMCL_TRY(imcl_unmap_buffer(context, context->mailbox, mapped));
-    context->fault_message = NULL;
-    context->is_fault_clear = !words[IMCL_MAIL_FAULT];
-    if (message && words[IMCL_MAIL_FAULT])
-        return IMCL_FAIL(IMCL_ERROR_NOT_FINITE, "%s", message);
-    *count = words[IMCL_MAIL_COUNT];
-    return IMCL_OK;
+imcl_status imcl_mailbox_or_scratch(imcl_context *context, size_t bytes, cl_mem *buffer) {
+    return bytes <= RESULT_BYTES ? imcl_mailbox(context, buffer)
+                                 : imcl_scratch(context, bytes, buffer);
 }
 
-imcl_status imcl_mailbox_count(imcl_context *context, uint64_t *count) {
-    *count = 0;
-    return context->prepare_depth ? IMCL_OK : collect(context, count);
+static imcl_status read_fault(imcl_context *context) {
+    const char *message = context->fault_message;
+    void *mapped = NULL;
+    IMCL_TRY(imcl_map_buffer(context, context->mailbox, CL_MAP_READ, RESULT_BYTES, sizeof(cl_uint),
+                             &mapped));
+    const bool is_set = *(const cl_uint *)mapped;
+    IMCL_TRY(imcl_unmap_buffer(context, context->mailbox, mapped));
+    context->fault_message = NULL;
+    context->is_fault_clear = !is_set;
+    return is_set ? IMCL_FAIL(IMCL_ERROR_NOT_FINITE, "%s", message) : IMCL_OK;
 }
 
 void imcl_mailbox_watch(imcl_context *context, const char *message) {
@@ -61,8 +60,6 @@ void imcl_mailbox_watch(imcl_context *context, const char *message) {
 }
 
 imcl_status imcl_mailbox_check(imcl_context *context) {
-    uint64_t unused = 0;
     imcl_context_lock(context);
-    return imcl_context_unlock(context,
-                               context->fault_message ? collect(context, &unused) : IMCL_OK);
+    return imcl_context_unlock(context, context->fault_message ? read_fault(context) : IMCL_OK);
 }

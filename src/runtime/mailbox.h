@@ -1,16 +1,14 @@
-// A few uints that kernels write for the host, in memory that is quick for it to read.
+// A small buffer that kernels write for the host, in memory that is quick for it to read. Results
+// start at its first byte, and imcl_fetch gets them. Its last word is the fault.
 #ifndef IMCL_RUNTIME_MAILBOX_H
 #define IMCL_RUNTIME_MAILBOX_H
 
 #include "runtime/context.h"
 
-// The same are in cl/common/mailbox.cl.
-enum { IMCL_MAIL_FAULT, IMCL_MAIL_COUNT, IMCL_MAIL_WORDS };
-
+// Fetch what one use has left before the next.
 imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox);
-
-// Waits for the count. While a call only prepares, it is 0.
-imcl_status imcl_mailbox_count(imcl_context *context, uint64_t *count);
+// The mailbox if so many bytes of results fit, and else scratch memory.
+imcl_status imcl_mailbox_or_scratch(imcl_context *context, size_t bytes, cl_mem *buffer);
 
 // Kernels set the fault to 1 for a value that is not finite, so that their operation need not wait
 // to find out. After their launch, this has the next wait for results look at it. `message` must

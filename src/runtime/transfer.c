@@ -65,13 +65,6 @@ imcl_status imcl_transfer_start(imcl_context *context, const void *host, imcl_di
     return done ? imcl_check_cl(clFlush(context->queue), "flushing the queue") : IMCL_OK;
 }
 
-imcl_status imcl_scratch_zeros(imcl_context *context, size_t count, cl_mem *buffer) {
-    static cl_uint zeros[IMCL_MOST_ZEROS]; // as a constant, it would take room in the file
-    IMCL_TRY(imcl_scratch(context, count * sizeof *zeros, buffer));
-    return imcl_transfer_start(context, zeros, IMCL_FROM_HOST, *buffer, 0, count * sizeof *zeros,
-                               NULL);
-}
-
 static imcl_status copy_mapped(imcl_context *context, const imcl_runs *runs,
                                imcl_direction direction, cl_mem buffer, size_t offset) {
     const bool is_download = direction == IMCL_TO_HOST;
@@ -88,7 +81,7 @@ imcl_status imcl_transfer(imcl_context *context, const imcl_runs *runs, imcl_dir
                           cl_mem buffer, size_t offset) {
     if (!buffer)
         return IMCL_OK;
-    if (runs->bytes <= SMALL_BYTES && runs->run_bytes == runs->bytes)
+    if (runs->bytes <= SMALL_BYTES && runs->run_bytes == runs->bytes && buffer != context->mailbox)
         return copy_directly(context, direction,
                              (command){.waits = CL_TRUE, buffer, offset, runs->bytes, runs->first});
     if (runs->bytes <= SMALL_BYTES || context->device.shares_memory)

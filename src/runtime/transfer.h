@@ -22,10 +22,6 @@ imcl_status imcl_fetch_new(imcl_context *context, cl_mem buffer, size_t bytes, v
 imcl_status imcl_transfer_start(imcl_context *context, const void *host, imcl_direction direction,
                                 cl_mem buffer, size_t offset, size_t bytes, cl_event *done);
 
-// Like imcl_scratch, for at most IMCL_MOST_ZEROS uints, which start as zeros. It does not wait.
-enum { IMCL_MOST_ZEROS = 1 << 16 };
-imcl_status imcl_scratch_zeros(imcl_context *context, size_t count, cl_mem *buffer);
-
 // Waits, and maps part of a buffer.
 imcl_status imcl_map_buffer(imcl_context *context, cl_mem buffer, cl_map_flags flags, size_t offset,
                             size_t bytes, void **host);

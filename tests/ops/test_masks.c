@@ -78,6 +78,35 @@ static void holes_are_filled(void **state) {
     }
 }
 
+// A tunnel leads from the middle of a solid to one face, or stops a voxel short of it.
+static void check_tunnel(imcl_context *context, const imcl_layout *grid, int face, bool is_open) {
+    const size_t bytes = imcl_layout_bytes(grid);
+    uint8_t *solid = memset(zeroed(bytes, 1), 1, bytes),
+            *bored = memset(zeroed(bytes, 1), 1, bytes);
+    const int axis = face / 2;
+    int64_t at[] = {grid->size[0] / 2, grid->size[1] / 2, grid->size[2] / 2};
+    for (; at[axis] >= !is_open && at[axis] < grid->size[axis] - !is_open;
+         at[axis] += face % 2 ? 1 : -1)
+        bored[(at[2] * grid->size[1] + at[1]) * grid->size[0] + at[0]] = 0;
+    imcl_image *mask = image_holding(context, grid, bored);
+    assert_ok(imcl_fill_holes(mask, mask, NULL));
+    assert_image_holds(mask, is_open ? bored : solid);
+    imcl_image_release(mask);
+    free(solid);
+    free(bored);
+}
+
+static void each_face_opens_a_hole_unless_its_axis_is_one_voxel(void **state) {
+    const imcl_layout grids[] = {imcl_layout_3d(IMCL_U8, 40, 21, 18),
+                                 imcl_layout_3d(IMCL_U8, 40, 1, 30)};
+    for (size_t i = 0; i < COUNT(grids); i++)
+        for (int face = 0; face < 6; face++)
+            for (int is_open = 0; is_open < 2 && grids[i].size[face / 2] > 1; is_open++)
+                check_tunnel(*state, &grids[i], face, is_open);
+    const imcl_layout single = imcl_layout_1d(IMCL_U8, 1);
+    check_tunnel(*state, &single, 0, true);
+}
+
 static void any_two_pictures_score_as_the_reference_has_it(void **state) {
     uint64_t seed = 4;
     for (int round = 0; round < DRAWING_COUNT * DRAWING_COUNT; round++) {
@@ -135,6 +164,7 @@ int main(void) {
         cmocka_unit_test(a_ball_holds_the_voxels_on_its_surface),
         cmocka_unit_test(labels_grow_to_the_nearest),
         cmocka_unit_test(holes_are_filled),
+        cmocka_unit_test(each_face_opens_a_hole_unless_its_axis_is_one_voxel),
         cmocka_unit_test(any_two_pictures_score_as_the_reference_has_it),
         cmocka_unit_test(a_prepared_call_leaves_nothing_to_build),
         cmocka_unit_test(bad_arguments_are_named),

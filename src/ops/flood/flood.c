@@ -1,12 +1,13 @@
 #include "ops/flood/flood.h"
 #include "ops/rank.h"
-#include "ops/scan.h"
+#include "ops/words.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum { LOCAL_RESERVE = 128, TILES_PER_LAUNCH = 1 << 16, VECTOR = 8, LONGEST_WIDE_ROW = 64 };
+enum { COUNTS = 3, FEW_TILES_PER_UNIT = 64, ROUNDS_PER_LOOK = 4 };
 
 static const char source[] = "#include \"imcl/flood/relax.cl\"\n#include \"imcl/flood/sources.cl\"";
 
@@ -33,12 +34,20 @@ static size_t local_bytes(const int tile[3]) {
     return 2 * slots * sizeof(cl_uint) + LOCAL_RESERVE;
 }
 
+static bool are_few(const imcl_context *context, int64_t tiles) {
+    return tiles <= (int64_t)FEW_TILES_PER_UNIT * context->device.compute_units;
+}
+
 static tiling make_tiling(const imcl_flood *flood) {
     imcl_context *context = imcl_image_context(flood->relief);
     const imcl_tuning tuning = imcl_tuning_for(context);
     const int64_t *size = flood->relief->layout.size;
     tiling made = {.sizes = {{(cl_uint)size[0], (cl_uint)size[1], (cl_uint)size[2], 0}}};
-    int tile[3], cells = 2 * tuning.flood_cells;
+    // Where tiles are few, a round lasts as long as the sweeps of one.
+    const bool halves =
+        tuning.tile_group > 1 &&
+        are_few(context, imcl_layout_pixels(&flood->relief->layout) / (tuning.flood_cells / 2));
+    int tile[3], cells = 2 * tuning.flood_cells >> halves;
     do
         made.tiles = imcl_shape_tile(size, (const int[]){1, 1, 1}, cells /= 2, tile);
     while (cells > 8 && local_bytes(tile) > context->device.local_bytes);
@@ -86,24 +95,30 @@ static imcl_status start(const imcl_flood *flood) {
                              imcl_count_blocks(flood->relief), args, IMCL_COUNT(args));
 }
 
+// A wait costs more than a round over few tiles, so then the host only looks now and again. Most
+// searches for maxima end after two rounds.
+static bool should_look(const imcl_context *context, const tiling *shape, uint32_t rounds_done) {
+    return !are_few(context, shape->tiles) || rounds_done % ROUNDS_PER_LOOK == 2;
+}
+
 // Runs rounds of a kernel of cl/flood/relax.cl until no tile is awake.
 static imcl_status relax(const imcl_flood *flood, const char *name, imcl_image *fixed,
                          imcl_image *moving) {
     imcl_context *context = imcl_image_context(flood->relief);
     const tiling shape = make_tiling(flood);
     const size_t bytes = (size_t)shape.tiles * sizeof(cl_uint);
-    cl_mem lists[2] = {NULL}, stamps = NULL, woken = NULL;
+    cl_mem lists[2] = {NULL}, stamps = NULL, counts = NULL;
     IMCL_TRY(imcl_scratch(context, bytes, &lists[0]));
     IMCL_TRY(imcl_scratch(context, bytes, &lists[1]));
     IMCL_TRY(imcl_scratch(context, bytes, &stamps));
-    IMCL_TRY(imcl_scratch(context, sizeof(cl_uint), &woken));
+    IMCL_TRY(imcl_scratch(context, COUNTS * sizeof(cl_uint), &counts));
     imcl_kernel kernel = {source, shape.defines.text, "calm_tiles"};
     const imcl_arg calm_args[] = {imcl_arg_u32((uint32_t)shape.tiles), imcl_arg_buffer(stamps),
-                                  imcl_arg_buffer(woken)};
+                                  imcl_arg_buffer(counts)};
     IMCL_TRY(imcl_launch_items(context, &kernel, shape.tiles, calm_args, IMCL_COUNT(calm_args)));
 
     kernel.name = name;
-    for (uint32_t round = 0, awake = (uint32_t)shape.tiles, woken_before = 0; awake; round++) {
+    for (uint32_t round = 0, awake = (uint32_t)shape.tiles; awake; round++) {
         for (uint32_t first = 0; first < awake; first += TILES_PER_LAUNCH) {
             const imcl_arg args[] = {imcl_arg_bytes(&shape.sizes, sizeof shape.sizes),
                                      imcl_arg_image_buffer(fixed, IMCL_READ),
@@ -114,15 +129,16 @@ static imcl_status relax(const imcl_flood *flood, const char *name, imcl_image *
                                      imcl_arg_buffer(lists[round % 2]),
                                      imcl_arg_buffer(lists[1 - round % 2]),
                                      imcl_arg_buffer(stamps),
-                                     imcl_arg_buffer(woken),
-                                     imcl_arg_u32(woken_before)};
+                                     imcl_arg_buffer(counts)};
             IMCL_TRY(imcl_launch_groups(context, &kernel, imcl_min(awake - first, TILES_PER_LAUNCH),
                                         shape.group, args, IMCL_COUNT(args)));
         }
-        uint32_t so_far = 0;
-        IMCL_TRY(imcl_fetch_total(context, woken, &so_far));
-        awake = so_far - woken_before;
-        woken_before = so_far;
+        cl_uint found[COUNTS];
+        awake = (uint32_t)shape.tiles;
+        if (should_look(context, &shape, round + 1)) {
+            IMCL_TRY(imcl_fetch_words(context, counts, COUNTS, found));
+            awake = found[(round + 1) % COUNTS];
+        }
     }
     return IMCL_OK;
 }

@@ -167,9 +167,9 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     IMCL_TRY(find_roots(job));
     if (job->plan.is_turned)
         IMCL_TRY(rank_firsts(job));
+    cl_uint found = 0;
     // Where the type may be too narrow, the count must be known before a label is overwritten.
     if (job->plan.most_components > imcl_type_max(job->labels->layout.type)) {
-        cl_uint found = 0;
         IMCL_TRY(imcl_fetch(job->context, job->tally, sizeof found, &found));
         if (count)
             *count = found;
@@ -181,7 +181,9 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     cl_mem mailbox = NULL;
     IMCL_TRY(imcl_mailbox(job->context, &mailbox));
     IMCL_TRY(paint(job, mailbox));
-    return imcl_mailbox_count(job->context, count);
+    IMCL_TRY(imcl_fetch(job->context, mailbox, sizeof found, &found));
+    *count = found;
+    return IMCL_OK;
 }
 
 static imcl_status label_whole(void *data, const imcl_slab *slab) {

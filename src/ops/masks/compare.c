@@ -19,7 +19,7 @@ static imcl_status select_value(imcl_counted counted, uint64_t place, double *va
                                 uint64_t *equals) {
     enum { BINS = 2048 };
     for (bool is_exact = false; !is_exact;) {
-        uint32_t counts[BINS] = {0}, bin = 0;
+        uint32_t counts[BINS], bin = 0;
         int shift = 0;
         while ((counted.highest - counted.lowest) >> shift >= BINS)
             shift++;
@@ -72,7 +72,7 @@ static imcl_status measure_surface(comparison *job, int side) {
 // Where one mask is zero, the other's background has two bins.
 static imcl_status count_voxels(comparison *job) {
     const uint64_t all = (uint64_t)imcl_layout_pixels(&job->masks[0]->layout);
-    uint32_t counts[2][2] = {{0}};
+    uint32_t counts[2][2];
     for (int side = 0; side < 2; side++) {
         const imcl_counted beside = {job->backgrounds[1 - side], job->backgrounds[side], 0, 1};
         IMCL_TRY(imcl_count_bins(&beside, 0, 2, counts[side]));
@@ -94,7 +94,8 @@ static imcl_status run(comparison *job) {
         IMCL_TRY(imcl_mark_background(job->masks[side], job->backgrounds[side]));
         const imcl_arg args[] = {imcl_arg_image(job->backgrounds[side], IMCL_READ),
                                  imcl_arg_image(job->surfaces[side], IMCL_DISCARD)};
-        IMCL_TRY(imcl_combine_masks("mark_surface", args, IMCL_COUNT(args)));
+        IMCL_TRY(
+            imcl_combine_masks("mark_surface", imcl_count_blocks(first), args, IMCL_COUNT(args)));
     }
     IMCL_TRY(count_voxels(job));
     const uint64_t total = scores->voxels[0] + scores->voxels[1];

@@ -1,6 +1,6 @@
 #include "ops/masks/masks.h"
 #include "ops/rank.h"
-#include "runtime/transfer.h"
+#include "ops/words.h"
 
 #include <float.h>
 #include <math.h>
@@ -35,16 +35,16 @@ static imcl_status launch(const imcl_counted *counted, const char *name, const i
 
 // The kernel raises the results from zero.
 static imcl_status gather(const imcl_counted *counted, const char *name, const imcl_arg *own,
-                          size_t own_count, uint32_t *results, size_t count) {
+                          size_t own_count, uint32_t *results, uint32_t count) {
     imcl_context *context = imcl_image_context(counted->values);
     cl_mem words = NULL;
-    IMCL_TRY(imcl_scratch_zeros(context, count, &words));
+    IMCL_TRY(imcl_borrow_zeros(context, count, &words));
     IMCL_RETRY(context, launch(counted, name, own, own_count, words));
-    return imcl_fetch(context, words, count * sizeof *results, results);
+    return imcl_fetch_words(context, words, count, results);
 }
 
 imcl_status imcl_narrow_to_present(imcl_counted *counted) {
-    uint32_t range[2] = {0};
+    uint32_t range[2];
     IMCL_TRY(gather(counted, "find_range", NULL, 0, range, IMCL_COUNT(range)));
     counted->lowest = ~range[0];
     counted->highest = range[1];

@@ -41,10 +41,10 @@ imcl_status imcl_mark_background(imcl_image *input, imcl_image *background) {
     return imcl_threshold(input, background, &zero);
 }
 
-imcl_status imcl_combine_masks(const char *name, const imcl_arg *args, size_t arg_count) {
+imcl_status imcl_combine_masks(const char *name, int64_t items, const imcl_arg *args,
+                               size_t arg_count) {
     const imcl_image *first = args->value.image;
     const imcl_defines defines = imcl_block_defines(first, IMCL_U8);
     const imcl_kernel kernel = {"#include \"imcl/masks/combine.cl\"", defines.text, name};
-    return imcl_launch_items(imcl_image_context(first), &kernel, imcl_count_blocks(first), args,
-                             arg_count);
+    return imcl_launch_items(imcl_image_context(first), &kernel, items, args, arg_count);
 }

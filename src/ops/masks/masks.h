@@ -20,7 +20,8 @@ imcl_defines imcl_block_defines(const imcl_image *image, imcl_type output);
 // Gives u8 `background` 1 where `input` is zero.
 imcl_status imcl_mark_background(imcl_image *input, imcl_image *background);
 // Launches a kernel of cl/masks/combine.cl, whose first argument is an image.
-imcl_status imcl_combine_masks(const char *name, const imcl_arg *args, size_t arg_count);
+imcl_status imcl_combine_masks(const char *name, int64_t items, const imcl_arg *args,
+                               size_t arg_count);
 
 // The voxels that count for a histogram: those within a range of ranks, of at most 32 bits.
 typedef struct imcl_counted {
@@ -32,8 +33,7 @@ typedef struct imcl_counted {
 // These wait. The first narrows the range to the ranks that occur; with none, lowest ends up
 // higher.
 imcl_status imcl_narrow_to_present(imcl_counted *counted);
-// A bin has 2^shift ranks; for a negative shift, an equal share of the values. There are at most
-// IMCL_MOST_ZEROS.
+// A bin has 2^shift ranks; for a negative shift, an equal share of the values.
 imcl_status imcl_count_bins(const imcl_counted *counted, int shift, uint32_t bins,
                             uint32_t *counts);
 // Of those shares. It is 0 for a single value, and otherwise no finer than the kernel can tell.

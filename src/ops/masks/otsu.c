@@ -9,21 +9,23 @@ enum { FLOAT_BINS = 256, MOST_BINS = 1 << 16 };
 
 // The last bin of the darker class, where the variance between the classes is greatest.
 static uint32_t best_cut(const uint32_t *counts, uint32_t bins) {
-    double all = 0, all_sum = 0, dark = 0, dark_sum = 0, greatest = 0;
-    uint32_t best = 0;
+    int64_t voxels = 0, bin_sum = 0;
     for (uint32_t bin = 0; bin < bins; bin++) {
-        all += counts[bin];
-        all_sum += (double)counts[bin] * bin;
+        voxels += counts[bin];
+        bin_sum += (int64_t)counts[bin] * bin;
     }
-    for (uint32_t bin = 0; bin < bins; bin++) {
-        dark += counts[bin];
+    const double all = (double)voxels, all_sum = (double)bin_sum;
+    double dark = 0, dark_sum = 0, best_square = 0, best_weight = 1;
+    uint32_t best = 0;
+    for (uint32_t bin = 0; bin < bins && (dark += counts[bin]) < all; bin++) {
         dark_sum += (double)counts[bin] * bin;
-        if (dark == 0 || dark == all)
-            continue;
-        const double apart = dark_sum / dark - (all_sum - dark_sum) / (all - dark);
-        const double variance = dark * (all - dark) * apart * apart;
-        best = variance > greatest ? bin : best;
-        greatest = fmax(variance, greatest);
+        // The variance is in proportion to the square of `apart` over `weight`.
+        const double apart = dark_sum * all - all_sum * dark, weight = dark * (all - dark);
+        if (apart * apart * best_weight > best_square * weight) {
+            best_square = apart * apart;
+            best_weight = weight;
+            best = bin;
+        }
     }
     return best;
 }
@@ -35,18 +37,18 @@ static imcl_status cut_histogram(const imcl_counted *counted, double *threshold)
     while (span >> shift >= MOST_BINS)
         shift++;
     const uint32_t bins = type == IMCL_F32 ? FLOAT_BINS : (span >> shift) + 1;
-    uint32_t *counts = calloc(bins, sizeof *counts);
+    uint32_t *counts = malloc(bins * sizeof *counts);
     if (!counts)
         return IMCL_FAIL_HOST_MEMORY(bins * sizeof *counts);
     const imcl_status status =
         imcl_count_bins(counted, type == IMCL_F32 ? -1 : shift, bins, counts);
-    const double cut = best_cut(counts, bins), least = imcl_value_of_rank(type, counted->lowest);
+    const double cut = status == IMCL_OK ? best_cut(counts, bins) : 0;
     free(counts);
-    if (status == IMCL_OK && type == IMCL_F32)
-        *threshold = least + (cut + 0.5) * imcl_float_bin_width(counted, bins);
-    else if (status == IMCL_OK)
-        *threshold = least + ldexp(cut + 1, shift) - 1;
-    return status;
+    IMCL_TRY(status);
+    *threshold = imcl_value_of_rank(type, counted->lowest) +
+                 (type == IMCL_F32 ? (cut + 0.5) * imcl_float_bin_width(counted, bins)
+                                   : ldexp(cut + 1, shift) - 1);
+    return IMCL_OK;
 }
 
 static imcl_status run(imcl_image *input, double *threshold) {

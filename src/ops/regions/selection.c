@@ -6,13 +6,14 @@
 #include "ops/sort.h"
 #include "ops/tuning.h"
 #include "runtime/mailbox.h"
+#include "runtime/transfer.h"
 
 typedef struct selection_job {
     imcl_image *labels, *selected;
     imcl_image *copy; // of the labels, or NULL
     imcl_select_params params;
     imcl_region_table table;
-    cl_mem stays, shortfalls, ranking, numbers, total;
+    cl_mem stays, shortfalls, ranking, indices, total;
 } selection_job;
 
 static imcl_status check(const selection_job *job) {
@@ -30,11 +31,11 @@ static imcl_status check(const selection_job *job) {
 static imcl_status borrow_memory(selection_job *job) {
     imcl_context *context = job->table.context;
     const size_t count = job->table.count;
-    IMCL_TRY(imcl_scratch(context, job->table.capacity * sizeof(cl_uint), &job->numbers));
+    IMCL_TRY(imcl_scratch(context, job->table.capacity * sizeof(cl_uint), &job->indices));
     IMCL_TRY(imcl_scratch(context, count * sizeof(cl_ulong), &job->shortfalls));
     IMCL_TRY(imcl_scratch(context, count * sizeof(cl_uint), &job->ranking));
-    IMCL_TRY(imcl_scratch(context, count, &job->stays));
-    return imcl_scratch(context, sizeof(cl_uint), &job->total);
+    IMCL_TRY(imcl_scratch(context, count * sizeof(cl_uint), &job->stays));
+    return imcl_mailbox(context, &job->total);
 }
 
 static imcl_kernel kernel_named(const selection_job *job, const char *name) {
@@ -54,7 +55,7 @@ static imcl_status judge(const selection_job *job) {
                              imcl_arg_buffer(job->stays),
                              imcl_arg_buffer(job->shortfalls),
                              imcl_arg_buffer(job->ranking),
-                             imcl_arg_buffer(job->numbers)};
+                             imcl_arg_buffer(job->indices)};
     return imcl_launch_items(table->context, &kernel, table->count, args, IMCL_COUNT(args));
 }
 
@@ -67,40 +68,29 @@ static imcl_status keep_largest(selection_job *job) {
                        (uint64_t)imcl_layout_pixels(&job->labels->layout), table->count,
                        &job->ranking));
     const imcl_kernel kernel = kernel_named(job, "drop_smaller");
-    const imcl_arg args[] = {imcl_arg_buffer(job->ranking), imcl_arg_u32((uint32_t)wanted),
-                             imcl_arg_u32(table->count), imcl_arg_buffer(job->stays)};
-    return imcl_launch_items(table->context, &kernel, table->count, args, IMCL_COUNT(args));
-}
-
-static imcl_status number(const selection_job *job) {
-    const imcl_region_table *table = &job->table;
-    cl_mem staying = job->ranking; // which has served
-    cl_mem mailbox = NULL;
-    IMCL_TRY(imcl_mailbox(table->context, &mailbox));
-    IMCL_TRY(imcl_list(table->context, job->stays, IMCL_U8, table->count, staying, job->total));
-    const imcl_kernel kernel = kernel_named(job, "number_labels");
-    const imcl_arg args[] = {imcl_arg_buffer(table->order), imcl_arg_buffer(staying),
-                             imcl_arg_buffer(job->total), imcl_arg_buffer(job->numbers),
-                             imcl_arg_buffer(mailbox)};
+    const imcl_arg args[] = {imcl_arg_buffer(job->ranking),  imcl_arg_buffer(table->order),
+                             imcl_arg_u32((uint32_t)wanted), imcl_arg_u32(table->count),
+                             imcl_arg_buffer(job->stays),    imcl_arg_buffer(job->indices)};
     return imcl_launch_items(table->context, &kernel, table->count, args, IMCL_COUNT(args));
 }
 
 static imcl_status find_count(const selection_job *job, uint64_t *count) {
-    *count = 0;
-    return job->table.count ? imcl_mailbox_count(job->table.context, count) : IMCL_OK;
+    cl_uint staying = 0;
+    if (job->table.count)
+        IMCL_TRY(imcl_fetch(job->table.context, job->total, sizeof staying, &staying));
+    *count = staying;
+    return IMCL_OK;
 }
 
 // The kernel takes whatever group it gets.
 static imcl_status repaint(const selection_job *job) {
     const imcl_region_table *table = &job->table;
     const imcl_kernel kernel = kernel_named(job, "repaint_labels");
-    const imcl_arg args[] = {imcl_arg_buffer(table->words),
-                             imcl_arg_u32(table->capacity),
-                             imcl_arg_buffer(job->numbers),
-                             imcl_arg_i32(job->params.renumber),
-                             imcl_arg_u32(table->patch_bits),
-                             imcl_arg_image(job->labels, IMCL_READ),
-                             imcl_arg_image(job->selected, IMCL_DISCARD)};
+    const imcl_arg args[] = {
+        imcl_arg_buffer(table->words),          imcl_arg_u32(table->capacity),
+        imcl_arg_buffer(job->indices),          imcl_arg_buffer(job->stays),
+        imcl_arg_i32(job->params.renumber),     imcl_arg_u32(table->patch_bits),
+        imcl_arg_image(job->labels, IMCL_READ), imcl_arg_image(job->selected, IMCL_DISCARD)};
     return imcl_launch_groups(table->context, &kernel, table->patches,
                               imcl_tuning_for(table->context).tile_group, args, IMCL_COUNT(args));
 }
@@ -115,7 +105,7 @@ static imcl_status run(selection_job *job, uint64_t *count) {
     if (job->table.count) {
         IMCL_TRY(judge(job));
         IMCL_TRY(keep_largest(job));
-        IMCL_TRY(number(job));
+        IMCL_TRY(imcl_scan(job->table.context, job->stays, job->table.count, job->total));
     }
     // Where the type may be too narrow, the count must be known before a label is overwritten.
     const bool may_overflow =

@@ -1,6 +1,7 @@
 #include "ops/check.h"
 #include "ops/regions/table.h"
 #include "ops/tuning.h"
+#include "runtime/mailbox.h"
 #include "runtime/slabs.h"
 #include "runtime/transfer.h"
 
@@ -34,7 +35,7 @@ static imcl_status check(const imcl_image *labels, const imcl_image *values, uns
 static imcl_status fetch_records(const imcl_region_table *table, imcl_statistics *made) {
     const size_t bytes = table->count * sizeof(uint32_t) * (size_t)table->fields.record_words;
     cl_mem buffer = NULL;
-    IMCL_TRY(imcl_scratch(table->context, bytes, &buffer));
+    IMCL_TRY(imcl_mailbox_or_scratch(table->context, bytes, &buffer));
     const imcl_kernel kernel = {"#include \"imcl/regions/report.cl\"", table->defines.text,
                                 "report_regions"};
     const imcl_arg args[] = {imcl_arg_buffer(table->words), imcl_arg_u32(table->capacity),
