@@ -27,6 +27,13 @@ IMCL_INLINE uint count_runs(stored_runs stored) {
 // It returns which of the word's runs it has hung.
 IMCL_INLINE uint hang_runs(const cube *words) {
     const corner p = corner_at(words, 0), q = corner_at(words, ALONG_Y);
+    if (IS_LONE && repeats_above(p.bits, q.bits)) {
+        const uint count = popcount(p.starts);
+        for (uint run = 0; run < count; run++)
+            set_parent(&words->trees, p.first_node + run,
+                       parent_of(&words->trees, q.first_node + run));
+        return (1u << count) - 1;
+    }
     uint hung = 0;
     for (uint firsts = first_contacts(p, find_contacts(p, q, 0, REACH > 1)); firsts;) {
         const int bit = take_bit(&firsts);

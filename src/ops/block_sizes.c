@@ -31,7 +31,7 @@ static const knob knobs[] = {
     {FIELD(tile_words), "label", {128, 256, 512}, {1024, 2048, 4096, 8192}},
     {FIELD(word_aspect), "label", {1, 4, 16}, {1, 4, 16}},
     {FIELD(shares), "label", {1, 2, 4, 8}, {0}},
-    {FIELD(paint_words), "label", {128, 256, 512}, {32, 128, 512}},
+    {FIELD(paint_words), "label", {128, 256, 512}, {128, 512, 1024, 2048}},
     {FIELD(quads), "statistics", {2, 4, 8}, {2, 4, 8}},
     {FIELD(patch_blocks), "statistics", {256, 1024, 4096}, {1024, 4096, 16384}},
     {FIELD(usual_chunk), "gaussian", {0}, {128, 256, 512}},

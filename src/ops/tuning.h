@@ -21,7 +21,7 @@ typedef struct imcl_tuning {
     // Of labelling: see cl/label/.
     int tile_words, word_aspect; // a tile is about word_aspect times as high as it has words across
     int chunk;                   // at most 4096, and at least tile_group
-    int shares;                  // in 2D; the faces of 3D tiles keep a device busy as they are
+    int shares;                  // unless the seams keep the device busy as they are
     int sibling_bits, paint_words, span;
 
     // Of statistics: see cl/regions/.
@@ -42,7 +42,7 @@ typedef struct imcl_tuning {
     int start_groups;               // for each compute unit
     int fewest_rows, most_rows;
 
-    int flood_cells;                // of a tile: see cl/flood/relax.cl. At least tile_group.
+    int flood_cells;                // of a tile: see cl/flood/relax.cl
     int local_bins;                 // of a histogram
     int digit_bits;                 // that a pass of the sort takes
     int fewest_sorted, most_sorted; // indices for one item

@@ -48,6 +48,28 @@ static void every_neighbourhood_is_right(void **state) {
     }
 }
 
+// A slice's last row and the next one's first are alike, but do not touch.
+static void stripes_that_repeat_across_slices_stay_apart(void **state) {
+    enum { WIDTH = 292, HEIGHT = 37, DEPTH = 2, STRIPES = WIDTH / 2 };
+    static uint8_t stripes[DEPTH][HEIGHT][WIDTH];
+    static uint32_t wanted[DEPTH][HEIGHT][WIDTH];
+    for (int z = 0; z < DEPTH; z++) {
+        for (int y = z ? 0 : HEIGHT - 3; y < (z ? 3 : HEIGHT); y++) {
+            for (int x = 0; x < WIDTH; x += 2) {
+                stripes[z][y][x] = 1;
+                wanted[z][y][x] = (uint32_t)(z * STRIPES + x / 2 + 1);
+            }
+        }
+    }
+    const imcl_layout grid = imcl_layout_3d(IMCL_U8, WIDTH, HEIGHT, DEPTH);
+    imcl_image *mask = image_holding(*state, &grid, stripes), *labels = NULL;
+    assert_ok(imcl_image_create_like(mask, IMCL_U32, &labels));
+    assert_ok(imcl_label(mask, labels, NULL, NULL));
+    assert_image_holds(labels, wanted);
+    imcl_image_release(mask);
+    imcl_image_release(labels);
+}
+
 static void narrow_and_odd_sizes_are_right(void **state) {
     skip_unless_sweeping(*state);
     static const int64_t sizes[][3] = {{1, 1, 1},    {1, 1, 97},   {1, 61, 59},  {67, 1, 61},
@@ -116,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_worked_example_is_numbered_in_raster_order),
         cmocka_unit_test(the_drawings_have_the_counts_that_they_should),
         cmocka_unit_test(every_neighbourhood_is_right),
+        cmocka_unit_test(stripes_that_repeat_across_slices_stay_apart),
         cmocka_unit_test(narrow_and_odd_sizes_are_right),
         cmocka_unit_test(tiny_groups_and_tiles_are_right),
         cmocka_unit_test(random_sizes_are_right),

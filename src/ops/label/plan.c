@@ -6,6 +6,7 @@
 enum {
     MOST_PADDING = 64, // of a plane, in words
     LEAST_WIDTH = 10,  // narrower rows of a mask would take over 3 bytes a voxel
+    BUSY_WORDS = 2048, // for each compute unit: in 3D, the seams of so many keep it busy
     FEW_WORDS = 1024,  // fewer take little memory, so all widths share one program
 };
 
@@ -95,8 +96,11 @@ imcl_label_shapes imcl_label_make_shapes(const imcl_context *context, const imcl
     const int words = words_that_fit(context, tuning.tile_words, node_bytes + plan->word_bytes);
     // On a GPU, single voxels side by side beat vectors that are not aligned.
     const int span = plan->has_whole_quads || tuning.tile_group == 1 ? tuning.span : 1;
+    const bool has_idle_units =
+        plan->axis_count == 2 ||
+        plan->grid.words < (int64_t)BUSY_WORDS * context->device.compute_units;
     imcl_label_shapes shapes = {.group = (int)imcl_min(tuning.tile_group, words),
-                                .shares = plan->axis_count == 2 ? tuning.shares : 1,
+                                .shares = has_idle_units ? tuning.shares : 1,
                                 .paint_words =
                                     words_that_fit(context, tuning.paint_words, node_bytes + 24),
                                 .span = (int)imcl_min(span, plan->word_voxels)};
