@@ -1,4 +1,4 @@
-// See src/runtime/mailbox.h. It may be in host memory: store to it, and seldom.
+// See src/runtime/mailbox.h. It may be in host memory: only store to it.
 #ifndef IMCL_COMMON_MAILBOX_CL
 #define IMCL_COMMON_MAILBOX_CL
 

@@ -116,6 +116,7 @@ IMCL_INLINE void set_anchors(const tile *tile, int shift, bool are_first) {
     }
     barrier(TILE_FENCE);
 #if SPARE_ROWS
+    // In teams, an item has had at most one task and one line.
     const int task = get_local_id(0) / LINES, line = get_local_id(0) % LINES;
     if (team > 1 && segment >= 0 && (task & (team - 1)) == 0)
         tile->anchors[segment * LINES + line] =

@@ -139,7 +139,8 @@ IMCL_INLINE uint store_tile(const tile *tile, uint3 origin, uint3 size, global u
 }
 
 // `stamps` has the last round for which each tile was woken. `counts` tells how many are awake
-// in three rounds in turn, so that the host need not know; it may launch more groups.
+// in COUNTS rounds in turn, so that the host need not know; it may launch more groups.
+#define COUNTS 3
 #define ROUND                                                                                      \
     uint4 sizes, global const uint *fixed, global uint *moving, uint stride, uint round,           \
         uint first, global const uint *awake, global uint *next_awake, global uint *stamps,        \
@@ -152,8 +153,8 @@ IMCL_INLINE void relax_tile(bool counts_steps, local uint *memory, ROUND) {
     const uint3 size = sizes.xyz, tiles = count_tiles(size, TILE);
     const uint own = first + get_group_id(0);
     if (get_global_id(0) == 0)
-        counts[(round + 2) % 3] = 0;
-    if (own >= counts[round % 3])
+        counts[(round + 2) % COUNTS] = 0;
+    if (own >= counts[round % COUNTS])
         return;
     const uint3 place = place_in(round ? awake[own] : own, tiles.x, tiles.y);
     if (get_local_id(0) == 0)
@@ -168,15 +169,15 @@ IMCL_INLINE void relax_tile(bool counts_steps, local uint *memory, ROUND) {
     for (uint way = get_local_id(0); way < 27; way += GROUP) {
         const uint other = index_of(place + as_uint3(way_of(way)), tiles);
         if (*ways >> way & 1 && atomic_xchg(&stamps[other], round + 1) != round + 1)
-            next_awake[atomic_inc(&counts[(round + 1) % 3])] = other;
+            next_awake[atomic_inc(&counts[(round + 1) % COUNTS])] = other;
     }
 }
 
 kernel void calm_tiles(uint count, global uint *stamps, global uint *counts) {
     if (get_global_id(0) < count)
         stamps[get_global_id(0)] = 0;
-    if (get_global_id(0) == 0)
-        vstore3((uint3)(count, 0, 0), 0, counts);
+    for (int i = 0; get_global_id(0) == 0 && i < COUNTS; i++)
+        counts[i] = i ? 0 : count;
 }
 
 GROUP_KERNEL relax_levels(ROUND) {

@@ -6,14 +6,11 @@
 
 #define HAS_VALUES (RANGE_WORDS || SUM_WORDS)
 
-kernel void clear_table(global uint4 *words, uint capacity, global census *tally,
-                        global summary *mail) {
+kernel void clear_table(global uint4 *words, uint capacity, global census *tally) {
     if (get_global_id(0) < (size_t)capacity / 4 * SLOT_WORDS)
         words[get_global_id(0)] = 0;
     if (get_global_id(0) < sizeof(census) / sizeof(uint))
         ((global uint *)tally)[get_global_id(0)] = 0;
-    if (get_global_id(0) == 0)
-        mail->has_strays = false;
 }
 
 // False if the table has no room.
@@ -46,7 +43,7 @@ IMCL_INLINE void add_block(const table *cache, const table *all, const imcl_imag
 
 ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IMAGE(value_image),
                                                 uint patch, global uint *words, uint capacity,
-                                                global census *tally, global summary *mail) {
+                                                global census *tally) {
     local uint cached[CACHE_SLOTS * SLOT_WORDS], slots[CACHE_SLOTS];
     const imcl_image labels = OPEN(label_image), values = OPEN(value_image);
     const table cache = {true, CACHE_SLOTS, cached}, all = {false, capacity, 0, words, tally};
@@ -62,9 +59,7 @@ ROOMY kernel LANES_HINT void accumulate_regions(IMCL_IMAGE(label_image), IMCL_IM
 
     for (uint i = get_local_id(0); i < CACHE_SLOTS; i += GROUP)
         slots[i] = key_at(&cache, i) ? insert(&all, key_at(&cache, i)) : NO_SLOT;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (get_local_id(0) == 0 && (all.tally->stray_bits[0] | all.tally->stray_bits[1]))
-        mail->has_strays = true;
+    barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint i = get_local_id(0); i < CACHE_SLOTS * ROW_WORDS; i += GROUP) {
         const uint value = cached[row_at(&cache, 0) + i], slot = slots[i / ROW_WORDS];

@@ -16,17 +16,12 @@
 #define CACHE_PROBES 3
 #define REGISTERS 64
 
-// These two are in src/ops/regions/table.c.
+// census in src/ops/regions/table.c.
 typedef struct {
-    uint is_full;
-    uint stray_bits[2];        // the bits that any stray has
+    uint count, is_full;
+    uint stray_bits[2];        // those of the keys that are not under the capacity
     uint registers[REGISTERS]; // a HyperLogLog of the keys that found no slot
 } census;
-
-// For the mailbox. Without strays, which are keys not under the capacity, the census is all zeros.
-typedef struct {
-    uint count, has_strays;
-} summary;
 
 typedef struct {
     bool is_cache; // a constant, so that each use keeps one side of every choice

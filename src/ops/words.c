@@ -12,11 +12,12 @@ imcl_status imcl_borrow_zeros(imcl_context *context, uint32_t count, cl_mem *wor
     return imcl_launch_items(context, &kernel, count, args, IMCL_COUNT(args));
 }
 
-imcl_status imcl_fetch_words(imcl_context *context, cl_mem words, uint32_t count, uint32_t *host) {
+imcl_status imcl_fetch_words(imcl_context *context, cl_mem words, uint32_t count, void *host) {
+    const size_t bytes = count * sizeof(cl_uint);
     cl_mem posted = NULL;
-    IMCL_TRY(imcl_mailbox_or_scratch(context, count * sizeof *host, &posted));
+    IMCL_TRY(imcl_mailbox_or_scratch(context, bytes, &posted));
     const imcl_kernel kernel = {source, "", "copy_words"};
     const imcl_arg args[] = {imcl_arg_buffer(posted), imcl_arg_u32(count), imcl_arg_buffer(words)};
     IMCL_TRY(imcl_launch_items(context, &kernel, count, args, IMCL_COUNT(args)));
-    return imcl_fetch(context, posted, count * sizeof *host, host);
+    return imcl_fetch(context, posted, bytes, host);
 }

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-// The fault is MAIL_FAULT in cl/common/mailbox.cl.
-enum { RESULT_BYTES = 32768, ALL_BYTES = RESULT_BYTES + sizeof(cl_uint) };
+enum { MAIL_FAULT = 8192 }; // as in cl/common/mailbox.cl
+enum { RESULT_BYTES = MAIL_FAULT * sizeof(cl_uint), ALL_BYTES = RESULT_BYTES + sizeof(cl_uint) };
 
 // NVIDIA's extension cl_nv_create_buffer puts a buffer in host memory, where mapping it takes 2
 // microseconds instead of 12. NULL without it.

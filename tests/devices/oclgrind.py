@@ -31,11 +31,6 @@ BENIGN = [
         "the word only rises, so a stale value costs only an atomic, or more probes",
     ),
     (
-        {"accumulate_regions"},
-        {"accumulate_regions", "note_key_bits"},
-        "each group sees its own strays, and all store the same value in the flag",
-    ),
-    (
         {"mark_outside"},
         {"mark_outside"},
         "all store the same value in a mark",

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum { LOCAL_RESERVE = 128, TILES_PER_LAUNCH = 1 << 16, VECTOR = 8, LONGEST_WIDE_ROW = 64 };
-enum { COUNTS = 3, FEW_TILES_PER_UNIT = 64, ROUNDS_PER_LOOK = 4 };
+enum { COUNTS = 3 }; // as in cl/flood/relax.cl
+enum { FEW_TILES_PER_UNIT = 64, ROUNDS_PER_LOOK = 4 };
 
 static const char source[] = "#include \"imcl/flood/relax.cl\"\n#include \"imcl/flood/sources.cl\"";
 

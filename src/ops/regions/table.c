@@ -5,8 +5,7 @@
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "ops/tuning.h"
-#include "runtime/mailbox.h"
-#include "runtime/transfer.h"
+#include "ops/words.h"
 
 #include <math.h>
 
@@ -19,14 +18,10 @@ enum {
     GROUPS_PER_UNIT = 4,
 };
 
-// These two are in cl/regions/table.cl.
+// census in cl/regions/table.cl.
 typedef struct census {
-    cl_uint is_full, stray_bits[2], registers[REGISTERS];
+    cl_uint count, is_full, stray_bits[2], registers[REGISTERS];
 } census;
-
-typedef struct summary {
-    cl_uint count, has_strays;
-} summary;
 
 imcl_status imcl_check_labels(const char *operation, const imcl_image *labels) {
     IMCL_TRY(imcl_check_input(operation, "input", labels));
@@ -77,21 +72,20 @@ static void plan_patches(const imcl_layout *labels, imcl_region_table *table) {
     imcl_define(defines, "CACHE_SLOTS", cache_slots);
 }
 
-static imcl_status accumulate(imcl_image *labels, imcl_image *values, cl_mem tally, cl_mem mailbox,
+static imcl_status accumulate(imcl_image *labels, imcl_image *values, cl_mem tally,
                               imcl_region_table *table) {
     imcl_context *context = table->context;
     const int group = imcl_tuning_for(context).tile_group;
     plan_patches(&labels->layout, table);
     const imcl_arg args[] = {imcl_arg_image(labels, IMCL_READ), imcl_arg_image(values, IMCL_READ),
                              imcl_arg_u32(table->patch_bits),   imcl_arg_buffer(table->words),
-                             imcl_arg_u32(table->capacity),     imcl_arg_buffer(tally),
-                             imcl_arg_buffer(mailbox)};
+                             imcl_arg_u32(table->capacity),     imcl_arg_buffer(tally)};
     imcl_kernel kernel = {"#include \"imcl/regions/accumulate.cl\"", table->defines.text,
                           "clear_table"};
     const size_t vectors = table->capacity * slot_bytes(&table->fields) / sizeof(cl_uint4);
-    IMCL_TRY(imcl_launch_items(context, &kernel, (int64_t)vectors, args + 3, 4));
+    IMCL_TRY(imcl_launch_items(context, &kernel, (int64_t)vectors, args + 3, 3));
     kernel.name = "accumulate_regions";
-    IMCL_TRY(imcl_launch_groups(context, &kernel, table->patches, group, args, 7));
+    IMCL_TRY(imcl_launch_groups(context, &kernel, table->patches, group, args, 6));
     kernel.name = "refine_ranges";
     if (table->fields.words[IMCL_FIELD_RANGE] > 2)
         IMCL_TRY(imcl_launch_groups(context, &kernel, table->patches, group, args, 5));
@@ -101,19 +95,14 @@ static imcl_status accumulate(imcl_image *labels, imcl_image *values, cl_mem tal
 static imcl_status try_capacity(imcl_image *labels, imcl_image *values, imcl_region_table *table,
                                 census *found) {
     imcl_context *context = table->context;
-    cl_mem tally = NULL, mailbox = NULL;
+    cl_mem tally = NULL;
     IMCL_TRY(imcl_scratch(context, table->capacity * slot_bytes(&table->fields), &table->words));
     IMCL_TRY(imcl_scratch(context, table->capacity * sizeof(cl_uint), &table->order));
     IMCL_TRY(imcl_scratch(context, sizeof *found, &tally));
-    IMCL_TRY(imcl_mailbox(context, &mailbox));
-    IMCL_RETRY(context, accumulate(labels, values, tally, mailbox, table));
+    IMCL_RETRY(context, accumulate(labels, values, tally, table));
     IMCL_TRY(imcl_list(context, table->words, imcl_type_bits(table->fields.key), table->capacity,
-                       table->order, mailbox));
-    summary mail;
-    IMCL_TRY(imcl_fetch(context, mailbox, sizeof mail, &mail));
-    table->count = context->prepare_depth ? 1 : mail.count;
-    *found = (census){0};
-    return mail.has_strays ? imcl_fetch(context, tally, sizeof *found, found) : IMCL_OK;
+                       table->order, tally));
+    return imcl_fetch_words(context, tally, sizeof *found / sizeof(cl_uint), found);
 }
 
 static uint32_t first_capacity(const imcl_layout *labels) {
@@ -127,12 +116,11 @@ static uint64_t stray_bits(const census *found) {
 }
 
 // Room for every number if the gaps are small; else a table that will be at most half full.
-static uint32_t next_capacity(const imcl_region_table *table, const census *found) {
-    const uint32_t capacity = table->capacity;
+static uint32_t next_capacity(uint32_t capacity, const census *found) {
     double harmonic_sum = 0;
     for (int i = 0; i < REGISTERS; i++)
         harmonic_sum += ldexp(1, -(int)found->registers[i]);
-    const double labels = table->count + 0.709 * REGISTERS * REGISTERS / harmonic_sum;
+    const double labels = found->count + 0.709 * REGISTERS * REGISTERS / harmonic_sum;
     const double numbers = (double)(stray_bits(found) | (capacity - 1)) + 1;
     const double slots = fmax(numbers < 4 * labels ? numbers : 2 * labels, 2.0 * capacity);
     return (uint32_t)imcl_power_of_two((int64_t)fmin(slots, MAX_CAPACITY), MAX_CAPACITY);
@@ -151,10 +139,12 @@ imcl_status imcl_region_table_fill(const char *operation, imcl_image *labels, im
     while (found.is_full) {
         if (table->capacity == MAX_CAPACITY)
             return IMCL_FAIL(IMCL_ERROR_LIMIT, "%s: input has more than 2^29 labels", operation);
-        table->capacity = next_capacity(table, &found);
+        table->capacity = next_capacity(table->capacity, &found);
         IMCL_TRY(try_capacity(labels, values, table, &found));
     }
-    if (!stray_bits(&found) && !table->context->prepare_depth)
+    const bool only_prepares = table->context->prepare_depth;
+    table->count = only_prepares ? 1 : found.count;
+    if (!stray_bits(&found) && !only_prepares)
         return IMCL_OK;
     return imcl_sort(table->context, table->words, table->fields.key, stray_bits(&found) | 1,
                      table->count, &table->order);

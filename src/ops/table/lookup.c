@@ -72,8 +72,6 @@ static imcl_status launch_sorted(const lookup *job, const imcl_lookup_plan *plan
     imcl_define(&batches->defines, "SHARERS", sharers);
     imcl_define(&batches->defines, "TURNS", TURNS);
 
-    static const char *const names[] = {"look_up_ordered", "sort_points", "look_up_bins",
-                                        "restore_order"};
     const int64_t points = imcl_layout_pixels(&job->points->layout);
     for (int64_t first = 0; first < points; first += plan->tiles * batches->pixels) {
         const int64_t count = imcl_min(points - first, plan->tiles * batches->pixels);
@@ -86,11 +84,17 @@ static imcl_status launch_sorted(const lookup *job, const imcl_lookup_plan *plan
         args[LOOKUP_ARGS - 2] = imcl_arg_i64(first);
         args[LOOKUP_ARGS - 1] = imcl_arg_i64(count);
         args[TILES_ARG] = imcl_arg_u32((uint32_t)tiles);
-        for (size_t i = 0; i < IMCL_COUNT(names); i++) {
+        const struct {
+            const char *name;
+            const imcl_grid *grid;
+        } steps[] = {{"look_up_ordered", &of_tiles},
+                     {"sort_points", &of_tiles},
+                     {"look_up_bins", &of_bins},
+                     {"restore_order", &of_tiles}};
+        for (size_t i = 0; i < IMCL_COUNT(steps); i++) {
             const imcl_kernel kernel = {"#include \"imcl/table/sorted.cl\"", batches->defines.text,
-                                        names[i]};
-            IMCL_TRY(imcl_launch(job->context, &kernel, i == 2 ? &of_bins : &of_tiles, args,
-                                 IMCL_COUNT(args)));
+                                        steps[i].name};
+            IMCL_TRY(imcl_launch(job->context, &kernel, steps[i].grid, args, IMCL_COUNT(args)));
         }
     }
     return IMCL_OK;
