@@ -28,7 +28,8 @@ imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox) {
     if (!context->mailbox)
         context->mailbox = create_on_host(context);
     if (!context->mailbox)
-        IMCL_TRY(imcl_context_allocate(context, 0, ALL_BYTES, &context->mailbox));
+        IMCL_TRY(
+            imcl_context_allocate(context, CL_MEM_ALLOC_HOST_PTR, ALL_BYTES, &context->mailbox));
     if (!context->is_fault_clear)
         IMCL_TRY(imcl_transfer_start(context, &no_fault, IMCL_FROM_HOST, context->mailbox,
                                      RESULT_BYTES, sizeof no_fault, NULL));

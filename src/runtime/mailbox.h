@@ -1,5 +1,6 @@
 // A small buffer that kernels write for the host, in memory that is quick for it to read. Results
-// start at its first byte, and imcl_fetch gets them. Its last word is the fault.
+// start at its first byte, and imcl_fetch gets them. Its last word is the fault. It does not count
+// against the limit on device memory.
 #ifndef IMCL_RUNTIME_MAILBOX_H
 #define IMCL_RUNTIME_MAILBOX_H
 

@@ -85,6 +85,7 @@ RUNS = [
         "--shrink 6000 --filter noise/s,sigma1000,live,diagonal,largest,corners,blobs/masked",
     ),
     ("", "--size 33x21x2 --filter slabs"),
+    ("", "--size 11x41 --filter signed-nearest"),  # rows of every alignment
     ("", "--size 3x3x700 --filter label/3x3x700/noise"),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),
 ]
