@@ -66,8 +66,11 @@ IMCL_INLINE uint slot_in_planes(uint node, uint plane) {
 }
 
 // The same for the whole image. If a row has only FEW_COLUMNS words, and the last one has room for
-// just LAST_RUNS, that word is left out of the later planes.
+// just LAST_RUNS, that word is left out of the later planes. Otherwise a CPU keeps each word's
+// nodes together, in one line of its cache.
 IMCL_INLINE uint slot_of(uint node, uint plane) {
+    if (GROUP == 1 && !FEW_COLUMNS)
+        return node / RUNS * WORD_RUNS + node % RUNS;
 #if FEW_COLUMNS
     if (node % RUNS >= LAST_RUNS)
         return slot_in_planes(node, plane) - (node % RUNS - LAST_RUNS) * (plane / FEW_COLUMNS) -
