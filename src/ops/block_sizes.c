@@ -19,10 +19,10 @@ typedef struct knob {
 
 #define FIELD(name) #name, offsetof(imcl_tuning, name)
 
-// Any choices go together.
+// Any choices go together. `group` caps the other groups, so they have no knobs: a search of one
+// knob at a time would never raise both.
 static const knob knobs[] = {
     {FIELD(group), "", {64, 128, 256}, {16, 64, 256}},
-    {FIELD(tile_group), "", {64, 128, 256}, {0}},
     {FIELD(tile_lines), "distance", {8, 16, 32}, {8, 16, 32}},
     {FIELD(segment), "distance", {8, 16}, {8, 16}},
     {FIELD(heavy_segment), "distance", {8, 16}, {8, 16}},
@@ -37,7 +37,6 @@ static const knob knobs[] = {
     {FIELD(usual_chunk), "gaussian", {0}, {128, 256, 512}},
     {FIELD(fewest_lines), "gaussian", {4, 8, 16}, {0}},
     {FIELD(most_lines), "gaussian", {16, 32, 64}, {0}},
-    {FIELD(block_group), "fusion", {64, 128}, {0}},
     {FIELD(tile_blocks), "fusion", {128, 256}, {256, 1024, 4096}},
     {FIELD(block_aspect), "fusion", {1, 4, 16}, {4, 16, 64}},
     {FIELD(start_groups), "fusion", {2, 4, 8}, {2, 8}},
