@@ -2,13 +2,13 @@
 #include "cases/workload.h"
 #include "check.h"
 #include "common/report.h"
+#include "descent.h"
 #include "printer.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_ROUNDS = 3, SMALL_DEVICE_VOXELS = 1 << 23 };
-static const double least_gain = 1.03; // less would be noise
+enum { SMALL_DEVICE_VOXELS = 1 << 23 };
 
 static const struct {
     const operation *operation;
@@ -64,7 +64,8 @@ static double seconds_for(imcl_context *context, trial *own) {
 }
 
 // The geometric mean over the job's cases.
-static double seconds_for_job(search *all, const char *job) {
+static double seconds_for_job(void *state, const char *job) {
+    search *all = state;
     double logs = 0, count = 0;
     for (trial *own = all->trials; own < all->trials + all->count; own++) {
         if (!*job || !strcmp(job, own->chosen.operation->name)) {
@@ -73,54 +74,6 @@ static double seconds_for_job(search *all, const char *job) {
         }
     }
     return exp(logs / count);
-}
-
-// Sizes that serve every job are searched only when every job is.
-static bool is_searched(const search *all, const imcl_block_size *size) {
-    return size->choices[0] && passes_filter(size->job, all->filter);
-}
-
-static void start_from(const search *all, bool is_smallest) {
-    imcl_block_size size;
-    for (size_t i = 0; imcl_block_size_at(all->context, i, &size); i++)
-        if (is_searched(all, &size))
-            imcl_block_size_set(all->context, size.name,
-                                is_smallest ? size.choices[0] : size.built_in);
-}
-
-// It returns whether another choice won.
-static bool improve(search *all, const imcl_block_size *size) {
-    int best = size->value;
-    const double before = seconds_for_job(all, size->job);
-    double least = before / least_gain;
-    printf("%-14s %d: %.3g ms", size->name, best, 1e3 * before);
-    for (const int *choice = size->choices; *choice; choice++) {
-        if (*choice == size->value)
-            continue;
-        fflush(stdout);
-        imcl_block_size_set(all->context, size->name, *choice);
-        const double seconds = seconds_for_job(all, size->job);
-        printf(isinf(seconds) ? "; %d: failed" : "; %d: %.3g", *choice, 1e3 * seconds);
-        if (seconds < least) {
-            least = seconds;
-            best = *choice;
-        }
-    }
-    printf(best == size->value ? "\n" : " -> %d\n", best);
-    imcl_block_size_set(all->context, size->name, best);
-    return best != size->value;
-}
-
-// It ends once every size has been tried since the last change.
-static void descend(search *all) {
-    imcl_block_size size;
-    size_t sizes = 0;
-    while (imcl_block_size_at(all->context, sizes, &size))
-        sizes++;
-    for (size_t step = 0, end = sizes; step < end && step < MOST_ROUNDS * sizes; step++)
-        if (imcl_block_size_at(all->context, step % sizes, &size) && is_searched(all, &size) &&
-            improve(all, &size))
-            end = step + sizes;
 }
 
 static bool draw_trials(search *all, wishes wanted) {
@@ -143,14 +96,15 @@ static bool draw_trials(search *all, wishes wanted) {
 
 static bool search_and_print(search *all, bool is_afresh) {
     trial *const end = all->trials + all->count;
-    start_from(all, false);
+    const descent sizes = {all->context, all->filter, seconds_for_job, all};
+    descent_start(&sizes, false);
     for (trial *own = all->trials; own < end; own++)
         if (isinf(own->built_in_seconds = seconds_for(all->context, own)))
             return false;
-    start_from(all, is_afresh);
+    descent_start(&sizes, is_afresh);
     for (trial *own = all->trials; own < end; own++)
         own->first_seconds = is_afresh ? seconds_for(all->context, own) : own->built_in_seconds;
-    descend(all);
+    descent_run(&sizes);
 
     bool all_passed = true;
     printf("\n%11s %9s %9s  case\n", "built-in ms", "start ms", "tuned ms");
