@@ -5,15 +5,6 @@
 
 #include <stdio.h>
 
-static imcl_block_size size_called(imcl_context *context, const char *name) {
-    imcl_block_size size;
-    for (size_t i = 0; imcl_block_size_at(context, i, &size); i++)
-        if (!strcmp(size.name, name))
-            return size;
-    fail_msg("there is no %s", name);
-    return size;
-}
-
 static int lines_of_a_new_context(imcl_context *beside, imcl_shapes shapes) {
     imcl_context *context = shaped_context(beside, shapes);
     const int lines = size_called(context, "tile_lines").value;

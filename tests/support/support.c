@@ -134,3 +134,12 @@ imcl_status add_to(imcl_image *image, int32_t amount) {
     const imcl_arg args[] = {imcl_arg_image(image, IMCL_WRITE), imcl_arg_i32(amount)};
     return imcl_launch(imcl_image_context(image), &kernel, &grid, args, COUNT(args));
 }
+
+imcl_block_size size_called(imcl_context *context, const char *name) {
+    imcl_block_size size;
+    for (size_t i = 0; imcl_block_size_at(context, i, &size); i++)
+        if (!strcmp(size.name, name))
+            return size;
+    fail_msg("there is no %s", name);
+    return size;
+}

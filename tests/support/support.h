@@ -40,6 +40,7 @@ cl_command_queue new_queue(imcl_context *context, cl_command_queue_properties pr
 // A context whose kernels have the block sizes of a GPU that has just the least that OpenCL allows,
 // or of a CPU.
 imcl_context *shaped_context(imcl_context *context, imcl_shapes shapes);
+imcl_block_size size_called(imcl_context *context, const char *name);
 
 // PoCL is slow to compile their barriers, and has miscompiled them. A CPU's own shapes have none.
 void skip_gpu_shapes_on_a_cpu(const imcl_context *context);

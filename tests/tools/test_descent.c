@@ -2,27 +2,17 @@
 #include "cl-bench/descent.h"
 #include "support/support.h"
 
-#include <string.h>
-
 typedef struct landscape {
     imcl_context *context;
     double paired_seconds; // of the largest group with the most lines
 } landscape;
 
-static int value_of(imcl_context *context, const char *name) {
-    imcl_block_size size = {0};
-    for (size_t i = 0; imcl_block_size_at(context, i, &size) && strcmp(size.name, name) != 0; i++)
-        continue;
-    assert_string_equal(size.name, name);
-    return size.value;
-}
-
 // Neither the largest group nor the most lines gain anything alone.
 static double made_up_seconds(void *state, const char *job) {
     (void)job;
     const landscape *times = state;
-    const int group = value_of(times->context, "group");
-    const bool has_most_lines = value_of(times->context, "tile_lines") == 32;
+    const int group = size_called(times->context, "group").value;
+    const bool has_most_lines = size_called(times->context, "tile_lines").value == 32;
     if (group == 256)
         return has_most_lines ? times->paired_seconds : 1.05;
     return (group == 64 ? 2 : 1) * (has_most_lines ? 1.2 : 1);
@@ -34,8 +24,8 @@ static void check_winners(imcl_context *beside, const char *filter, double paire
     const descent search = {times.context, filter, made_up_seconds, &times};
     descent_start(&search, true);
     descent_run(&search);
-    assert_int_equal(value_of(times.context, "group"), group);
-    assert_int_equal(value_of(times.context, "tile_lines"), lines);
+    assert_int_equal(size_called(times.context, "group").value, group);
+    assert_int_equal(size_called(times.context, "tile_lines").value, lines);
     imcl_context_release(times.context);
 }
 
