@@ -25,7 +25,7 @@ IMCL_INLINE void find_floor(const tile *tile, int line, int segment) {
     cost least = NO_SITE;
 #pragma unroll
     for (int i = 0; i < CHUNKS_PER_SEGMENT; i++)
-        least = lower(least, lowest_of(*chunk_in(tile, line, segment, i)));
+        least = lower(least, lowest_of(costs_in(tile, chunk_in(tile, line, segment, i))));
     tile->floors[segment * LINES + line] = least;
 }
 
@@ -45,7 +45,7 @@ IMCL_INLINE void search_segment(const tile *tile, int line, int segment, bool mo
 #pragma unroll
     for (int n = 0; n < CHUNKS_PER_SEGMENT; n++) {
         const int i = moves_left ? CHUNKS_PER_SEGMENT - 1 - n : n;
-        const cost found = lowest_of(*chunk_in(tile, line, segment, i) +
+        const cost found = lowest_of(costs_in(tile, chunk_in(tile, line, segment, i)) +
                                      costs_from(steps + i * CHUNK, tile->weight));
         if (beats(found, best->least, moves_left))
             best->chunk = segment * CHUNKS_PER_SEGMENT + i;

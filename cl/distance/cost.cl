@@ -17,8 +17,12 @@ typedef cost offset;
 #define NO_SITE ((cost)INFINITY)
 #else
 typedef int offset;
-#define NO_SITE (~(cost)0 >> 1)
+#define NO_SITE (IS_NO_SITE_A_SQUARE ? ROOT_OF_NO_SITE * ROOT_OF_NO_SITE : ~(cost)0 >> 1)
 #endif
+
+// In a uint it is the largest such square, so that a tile of steps needs no test for it.
+#define IS_NO_SITE_A_SQUARE (!IS_WEIGHTED && sizeof(cost) == 4)
+#define ROOT_OF_NO_SITE 46340
 
 #define BELOW_NO_SITE as_cost(as_cost_bits(NO_SITE) - 1)
 

@@ -59,8 +59,8 @@ IMCL_INLINE void offer_chunk(envelope *best, cost4 candidates, int chunk, int st
 }
 
 IMCL_INLINE int winner_in_chunk(const tile *tile, int line, int chunk, int position) {
-    const cost4 costs =
-        *chunk_at(tile, line, chunk) + costs_from(chunk * CHUNK - position, tile->weight);
+    const cost4 costs = costs_in(tile, chunk_at(tile, line, chunk)) +
+                        costs_from(chunk * CHUNK - position, tile->weight);
     const int left = costs.y < costs.x, right = costs.w < costs.z;
     return chunk * CHUNK + (lower(costs.z, costs.w) < lower(costs.x, costs.y) ? 2 + right : left);
 }
@@ -81,7 +81,7 @@ IMCL_INLINE envelope solve_segment(const tile *tile, int line, int segment) {
         best.least[i] = NO_SITE + BIAS(i);
         best.winner[i] = range.x;
     }
-    offer_chunk(&best, *chunk_at(tile, line, range.x), range.x, start, tile->weight);
+    offer_chunk(&best, costs_in(tile, chunk_at(tile, line, range.x)), range.x, start, tile->weight);
 
     // Where the winner jumps, most of the chunks between are too high to matter.
     cost bound = 0;
@@ -89,7 +89,7 @@ IMCL_INLINE envelope solve_segment(const tile *tile, int line, int segment) {
     for (int i = 0; i < SEGMENT; i++)
         bound = higher(bound, best.least[i]);
     for (int chunk = range.x + 1; chunk <= range.y; chunk++) {
-        const cost4 candidates = *chunk_at(tile, line, chunk);
+        const cost4 candidates = costs_in(tile, chunk_at(tile, line, chunk));
         if (lowest_of(candidates) < bound)
             offer_chunk(&best, candidates, chunk, start, tile->weight);
         else

@@ -2,14 +2,26 @@
 #ifndef IMCL_DISTANCE_FILL_CL
 #define IMCL_DISTANCE_FILL_CL
 
+#include "imcl/common/loops.cl"
 #include "imcl/distance/place.cl"
 #include "imcl/distance/sweep.cl"
 #include "imcl/distance/tile.cl"
 
+#if ALONG == 1
 #define SWEEP (LINES < 16 ? LINES : 16)
 
-IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *sites,
-                                 cost x_weight) {
+IMCL_INLINE void sweep_entries(const tile *tile, site_word word, int x, entry *entries) {
+#if HOLDS_STEPS
+    int steps[LONGEST_SWEEP];
+    const int lift = sweep_steps(word, x, SWEEP, steps) ? NO_STEPS : PER_LABEL;
+    UNROLLED (i, SWEEP)
+        entries[i] = steps[i] + lift;
+#else
+    sweep_row(word, x, SWEEP, tile->x_weight, entries);
+#endif
+}
+
+IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *sites) {
     const int rows = tile->segments * SEGMENT;
 #pragma unroll(SPARE_ROWS ? 4 : 1)
     for (int task = get_local_id(0); task < rows * (LINES / SWEEP); task += GROUP) {
@@ -18,14 +30,14 @@ IMCL_INLINE void fill_from_sites(const tile *tile, place place, const site_map *
         site_word word = {0, x & -WORD_BITS, NONE_BEFORE, NONE_AFTER};
         if (line < place.line_count && y < place.length)
             word = word_at(sites, x, y, place.third);
-        cost costs[LONGEST_SWEEP];
-        sweep_row(word, x, SWEEP, x_weight, costs);
+        entry entries[LONGEST_SWEEP];
+        sweep_entries(tile, word, x, entries);
 #pragma unroll
         for (int i = 0; i < SWEEP; i++)
-            cost_at(tile, line, y)[i * CHUNK] = costs[i];
+            entry_at(tile, line, y)[i * CHUNK] = entries[i];
     }
 }
-
+#else
 IMCL_INLINE cost carried_cost(global const uchar *address) {
     const CARRY carried = *(global const CARRY *)address;
     const COST_BITS bits = (carried & INSIDE_MARK) == INSIDE_MARK ? carried ^ INSIDE_MARK : 0;
@@ -54,12 +66,13 @@ IMCL_INLINE void fill_from_carry(const tile *tile, place place, const imcl_image
     FOR_MY_SHARE (i, (tile->segments - whole) * SEGMENT) {
         const int position = whole * SEGMENT + i;
         FOR_EACH_LINE (line) {
-            *cost_at(tile, line, position) =
+            *entry_at(tile, line, position) =
                 position < place.length
                     ? carried_cost(address(carry, place, min(line, last_line), position))
                     : NO_SITE;
         }
     }
 }
+#endif
 
 #endif

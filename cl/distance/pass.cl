@@ -15,18 +15,19 @@
 #endif
 
 // `memory` is one local tile, or a global one of `tile_size` chunks for each group of the launch.
-ROOMY GROUP_KERNEL distance_pass(OUTPUTS, cost x_weight, cost weight, TILE cost4 *memory,
+ROOMY GROUP_KERNEL distance_pass(OUTPUTS, cost x_weight, cost weight, TILE entry4 *memory,
                                  uint tile_size, uint first_tile, global const uint *rims,
                                  global const int *rims_before, global const int *rims_after) {
     const line_maps maps = {{rims, rims_before, rims_after, size_along_lines(size)}, object};
     const outputs out = OPEN_OUTPUTS;
     const place place = place_of(first_tile + get_group_id(0), size);
-    const tile tile =
-        open_tile(memory + (IS_LOCAL ? 0 : get_group_id(0) * tile_size), place.length, weight);
-    if (ALONG == 1)
-        fill_from_sites(&tile, place, &out.sites, x_weight);
-    else
-        fill_from_carry(&tile, place, &out.carry);
+    const tile tile = open_tile(memory + (IS_LOCAL ? 0 : get_group_id(0) * tile_size), place.length,
+                                weight, x_weight);
+#if ALONG == 1
+    fill_from_sites(&tile, place, &out.sites);
+#else
+    fill_from_carry(&tile, place, &out.carry);
+#endif
 
     find_anchors(&tile);
 

@@ -40,15 +40,20 @@ IMCL_INLINE void count_steps(uint bits, int count, int before, int after, int *s
 }
 #endif
 
-// `costs` has room for `count`, rounded up to whole vectors.
-IMCL_INLINE void sweep_row(site_word word, int x, int count, cost weight, cost *costs) {
-    // A row with no site is swept as if full of them, and lifted to NO_SITE.
+// It says whether the row has no site. Such a row is swept as if full of them.
+IMCL_INLINE bool sweep_steps(site_word word, int x, int count, int *steps) {
     const bool is_empty = !word.bits && word.before == NONE_BEFORE && word.after == NONE_AFTER;
-    const cost lift = is_empty ? NO_SITE - (IS_WEIGHTED ? 0 : PER_LABEL) : 0;
     const int last = x + count - 1;
-    int steps[LONGEST_SWEEP];
     count_steps(is_empty ? ~0u : word.bits >> (x - word.start), count,
                 x - site_at_or_before(word, x), site_at_or_after(word, last) - last, steps);
+    return is_empty;
+}
+
+// `costs` has room for `count`, rounded up to whole vectors.
+IMCL_INLINE void sweep_row(site_word word, int x, int count, cost weight, cost *costs) {
+    int steps[LONGEST_SWEEP];
+    const cost lift =
+        sweep_steps(word, x, count, steps) ? NO_SITE - (IS_WEIGHTED ? 0 : PER_LABEL) : 0;
 #pragma unroll
     for (int i = 0; i < LONGEST_SWEEP; i += SIMD) {
         if (i >= count)

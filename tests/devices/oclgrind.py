@@ -86,6 +86,7 @@ RUNS = [
     ),
     ("", "--size 33x21x2 --filter slabs"),
     ("", "--size 11x41 --filter signed-nearest"),  # rows of every alignment
+    ("--local-mem-size 8192", "--size 13x401 --filter 401/blobs/squared"),  # a tile of steps
     ("", "--size 3x3x700 --filter label/3x3x700/noise"),
     ("--global-mem-size 4194304", "--shrink 8192 --filter noise/side17"),
 ]

@@ -12,7 +12,7 @@ static void check_size(imcl_context *context, imcl_layout grid, bool has_options
                                         .is_signed = has_options, .has_nearest = has_options});
 }
 
-enum { CHOICES = 13 };
+enum { CHOICES = 15 };
 
 static void choices_for(const imcl_context *context, const imcl_layout *grid,
                         int choices[CHOICES]) {
@@ -30,6 +30,7 @@ static void choices_for(const imcl_context *context, const imcl_layout *grid,
         *next++ = tiling.lines;
         *next++ = tiling.segment;
         *next++ = tiling.is_local;
+        *next++ = tiling.holds_steps;
     }
 }
 
@@ -97,6 +98,32 @@ static void work_that_takes_several_launches_is_right(void **state) {
     imcl_context_release(context);
 }
 
+static void check_steps(imcl_context *context, distance_case spec, bool holds_steps) {
+    imcl_distance_plan plan;
+    assert_ok(imcl_distance_make_plan(&spec.grid, IMCL_F32, &plan));
+    assert_int_equal(imcl_distance_make_tiling(context, &plan, 1, spec.has_nearest).holds_steps,
+                     holds_steps);
+    for (spec.pattern = 0; spec.pattern < PATTERN_COUNT; spec.pattern++)
+        check_distance(context, &spec);
+}
+
+static void a_tile_of_steps_is_exact_up_to_the_most_that_it_holds(void **state) {
+    imcl_context_params params = IMCL_CONTEXT_DEFAULTS;
+    params.max_local_bytes = 100;
+    imcl_context *context = context_beside(*state, &params);
+    check_steps(context, (distance_case){imcl_layout_2d(IMCL_U8, 46323, 9), .seed = 1}, true);
+    if (runs_sweeps(*state)) {
+        distance_case spec = {imcl_layout_2d(IMCL_U8, 65534, 9), .has_nearest = true};
+        check_steps(context, spec, true);
+        spec.grid = imcl_layout_2d(IMCL_U8, 65535, 9);
+        check_steps(context, spec, false);
+        spec = (distance_case){imcl_layout_2d(IMCL_U8, 65534, 9), .per_label = true};
+        spec.grid.spacing[0] = 1.3;
+        check_steps(context, spec, true);
+    }
+    imcl_context_release(context);
+}
+
 static imcl_type cost_for(imcl_layout grid) {
     imcl_distance_plan plan;
     assert_ok(imcl_distance_make_plan(&grid, IMCL_F32, &plan));
@@ -105,8 +132,8 @@ static imcl_type cost_for(imcl_layout grid) {
 
 static void both_encoding_widths_are_exact(void **state) {
     skip_unless_sweeping(*state);
-    const imcl_layout narrow = imcl_layout_3d(IMCL_U8, 46324, 5, 3);
-    const imcl_layout wide = imcl_layout_3d(IMCL_U8, 46325, 5, 3);
+    const imcl_layout narrow = imcl_layout_3d(IMCL_U8, 46323, 5, 3);
+    const imcl_layout wide = imcl_layout_3d(IMCL_U8, 46324, 5, 3);
     assert_int_equal(cost_for(narrow), IMCL_U32);
     assert_int_equal(cost_for(wide), IMCL_U64);
     const bool is_f64 = imcl_context_device(*state)->has_fp64;
@@ -186,6 +213,7 @@ int main(void) {
         cmocka_unit_test(lines_too_long_for_local_memory_are_right),
         cmocka_unit_test(rows_of_any_alignment_are_right),
         cmocka_unit_test(work_that_takes_several_launches_is_right),
+        cmocka_unit_test(a_tile_of_steps_is_exact_up_to_the_most_that_it_holds),
         cmocka_unit_test(both_encoding_widths_are_exact),
         cmocka_unit_test(sizes_that_break_other_libraries_are_right),
         cmocka_unit_test(more_than_2_to_the_31_voxels_work),

@@ -66,6 +66,7 @@ static imcl_defines pass_defines(const imcl_distance_job *job, const imcl_distan
     imcl_define(&defines, "FIRST_ANCHORS", tiling->first_anchors);
     imcl_define(&defines, "SPARE_ROWS", tiling->spare_rows);
     imcl_define(&defines, "IS_LOCAL", tiling->is_local);
+    imcl_define(&defines, "HOLDS_STEPS", tiling->holds_steps);
 
     imcl_define_type(&defines, "COST", plan->cost);
     imcl_define_type(&defines, "COST_BITS", imcl_type_bits(plan->cost));

@@ -7,6 +7,7 @@
 #define MAX_VOXELS (INT64_C(1) << 35)
 #define MAX_FIRST_AXIS (INT64_C(1) << 29) // FAR in cl/distance/sites.cl
 #define MAX_OTHER_AXIS (INT64_C(1) << 17) // an anchor holds a chunk's index in 16 bits
+#define ROOT_OF_NO_SITE INT64_C(46340)    // in cl/distance/cost.cl
 #define MAX_SPACING 1e18                  // its square fits a float
 #define MAX_ANISOTROPY 1e9                // and so does the longest weighted distance's
 
@@ -20,7 +21,7 @@ enum {
     WORTHY_TILE = 1024,          // voxels
     FEW_LINES = 4,
     SCRATCH_LINES = 4,
-    SCRATCH_TILES_PER_UNIT = 4,
+    TILES_PER_UNIT = 4, // keep a device busy
     WORDS_PER_SPAN = 16,
     MAX_PIECES = 512,   // an item may have to look through them all
     LOCAL_RESERVE = 64, // some drivers keep a little local memory for themselves
@@ -86,7 +87,7 @@ static imcl_type cost_type(const imcl_distance_plan *plan, imcl_type distance_ty
         const int64_t padded = plan->size[i] + MAX_SEGMENT;
         diagonal += padded * padded;
     }
-    return diagonal < INT32_MAX ? IMCL_U32 : IMCL_U64;
+    return diagonal < ROOT_OF_NO_SITE * ROOT_OF_NO_SITE ? IMCL_U32 : IMCL_U64;
 }
 
 imcl_status imcl_distance_make_plan(const imcl_layout *mask, imcl_type distance_type,
@@ -148,8 +149,9 @@ static int axis_across(const imcl_distance_plan *plan, int pass, int lines) {
 
 // The counterpart of open_tile in cl/distance/tile.cl.
 static void set_lines(imcl_distance_tiling *tiling, const imcl_distance_plan *plan, int pass,
-                      int lines) {
+                      int lines, bool holds_steps) {
     tiling->lines = lines;
+    tiling->holds_steps = holds_steps;
     // Local memory serves eight chunks at once. Pass y fills a tile down its lines, which an odd
     // pitch spreads over the banks; in a narrower tile, a gap spreads neighbouring segments.
     tiling->pitch = lines >= 8 && pass == 1 ? lines + 1 : lines;
@@ -157,11 +159,22 @@ static void set_lines(imcl_distance_tiling *tiling, const imcl_distance_plan *pl
     const int64_t cost_bytes = (int64_t)imcl_type_size(plan->cost);
     tiling->spare_rows = lines <= FEW_LINES && tiling->group > lines ? tiling->group / lines : 0;
     const int64_t segments = imcl_divide_up(plan->size[pass], tiling->segment);
+    const int64_t entry_bytes = tiling->holds_steps ? (int64_t)sizeof(cl_ushort) : cost_bytes;
     const int64_t bytes =
-        segments * (tiling->segment * tiling->pitch + CHUNK * tiling->gap) * cost_bytes +
+        segments * (tiling->segment * tiling->pitch + CHUNK * tiling->gap) * entry_bytes +
         (segments + tiling->spare_rows) * lines * (cost_bytes + (int64_t)sizeof(cl_ushort));
-    tiling->tile_chunks = (uint32_t)imcl_divide_up(bytes, CHUNK * cost_bytes);
-    tiling->tile_bytes = (size_t)(tiling->tile_chunks * cost_bytes * CHUNK);
+    tiling->tile_chunks = (uint32_t)imcl_divide_up(bytes, CHUNK * entry_bytes);
+    tiling->tile_bytes = (size_t)(tiling->tile_chunks * entry_bytes * CHUNK);
+}
+
+// Steps take longer to read than costs, though least so for u32. They pay where few lines fit, and
+// where a wider tile stores longer pieces of each row, if enough tiles remain.
+static bool may_hold_steps(const imcl_device_info *device, const imcl_distance_plan *plan, int pass,
+                           int lines) {
+    const bool widens_stores =
+        plan->cost == IMCL_U32 && plan->axes[0] == 0 &&
+        plan->size[0] * plan->size[2] / lines >= (int64_t)TILES_PER_UNIT * device->compute_units;
+    return pass == 1 && plan->size[0] < UINT16_MAX && (lines <= FEW_LINES || widens_stores);
 }
 
 static imcl_distance_tiling tile_in_segments(const imcl_context *context,
@@ -183,17 +196,22 @@ static imcl_distance_tiling tile_in_segments(const imcl_context *context,
     const int busy = tiling.group / imcl_power_of_two(length / tiling.segment, tiling.group);
     const int wanted =
         imcl_power_of_two(width, busy > tuning.tile_lines ? busy : tuning.tile_lines);
+    const int64_t room = (int64_t)device->local_bytes - LOCAL_RESERVE;
     for (int lines = wanted; lines >= 1 && !tiling.is_local; lines /= 2) {
-        set_lines(&tiling, plan, pass, lines);
-        tiling.is_local = tiling.tile_bytes + LOCAL_RESERVE <= device->local_bytes;
+        set_lines(&tiling, plan, pass, lines, false);
+        if ((int64_t)tiling.tile_bytes > room)
+            set_lines(&tiling, plan, pass, lines, may_hold_steps(device, plan, pass, lines));
+        tiling.is_local = (int64_t)tiling.tile_bytes <= room;
     }
-    if (!tiling.is_local)
-        set_lines(&tiling, plan, pass, (int)imcl_min(wanted, SCRATCH_LINES));
+    if (!tiling.is_local) {
+        const int lines = (int)imcl_min(wanted, SCRATCH_LINES);
+        set_lines(&tiling, plan, pass, lines, may_hold_steps(device, plan, pass, lines));
+    }
 
     tiling.tiles = imcl_divide_up(width, tiling.lines) * plan->size[3 - pass - tiling.across];
     tiling.tiles_per_launch = imcl_min(
         tiling.tiles, tiling.is_local ? imcl_divide_up(VOXELS_PER_LAUNCH, length * tiling.lines)
-                                      : (int64_t)SCRATCH_TILES_PER_UNIT * device->compute_units);
+                                      : (int64_t)TILES_PER_UNIT * device->compute_units);
     return tiling;
 }
 

@@ -25,7 +25,8 @@ typedef struct imcl_distance_tiling {
     int across;
     int group, lines, segment, simd, pitch, gap, radix_bits, first_anchors;
     int spare_rows;
-    bool is_local; // else a line is too long, and tiles lie in scratch memory
+    bool holds_steps; // in 16 bits, instead of costs
+    bool is_local;    // else a line is too long, and tiles lie in scratch memory
     size_t tile_bytes;
     uint32_t tile_chunks;
     int64_t tiles, tiles_per_launch;

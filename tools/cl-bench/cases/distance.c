@@ -35,6 +35,7 @@ static const bench_case checks[] = {
     {{131, 67, 71}, PICTURE_CLASSES, "per-label"},
     {{1031, 1029}, PICTURE_BALL, ""},
     {{1031, 1029}, PICTURE_NOISE, "signed-nearest"},
+    {{4099, 1153}, PICTURE_BLOBS, "squared"},
     {{61, 4099}, PICTURE_SPARSE, "squared"},
     {{50021, 23}, PICTURE_SPARSE, "squared-nearest"},
     {{100003}, PICTURE_SPARSE, "signed-nearest"},
