@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-enum { MAIL_FAULT = 8192 }; // as in cl/common/mailbox.cl
-enum { RESULT_BYTES = MAIL_FAULT * sizeof(cl_uint), ALL_BYTES = RESULT_BYTES + sizeof(cl_uint) };
+enum { ALL_BYTES = IMCL_MAILBOX_BYTES + sizeof(cl_uint) };
 
 // NVIDIA's extension cl_nv_create_buffer puts a buffer in host memory, where mapping it takes 2
 // microseconds instead of 12. NULL without it.
@@ -32,22 +31,22 @@ imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox) {
             imcl_context_allocate(context, CL_MEM_ALLOC_HOST_PTR, ALL_BYTES, &context->mailbox));
     if (!context->is_fault_clear)
         IMCL_TRY(imcl_transfer_start(context, &no_fault, IMCL_FROM_HOST, context->mailbox,
-                                     RESULT_BYTES, sizeof no_fault, NULL));
+                                     IMCL_MAILBOX_BYTES, sizeof no_fault, NULL));
     context->is_fault_clear = true;
     *mailbox = context->mailbox;
     return IMCL_OK;
 }
 
 imcl_status imcl_mailbox_or_scratch(imcl_context *context, size_t bytes, cl_mem *buffer) {
-    return bytes <= RESULT_BYTES ? imcl_mailbox(context, buffer)
-                                 : imcl_scratch(context, bytes, buffer);
+    return bytes <= IMCL_MAILBOX_BYTES ? imcl_mailbox(context, buffer)
+                                       : imcl_scratch(context, bytes, buffer);
 }
 
 static imcl_status read_fault(imcl_context *context) {
     const char *message = context->fault_message;
     void *mapped = NULL;
-    IMCL_TRY(imcl_map_buffer(context, context->mailbox, CL_MAP_READ, RESULT_BYTES, sizeof(cl_uint),
-                             &mapped));
+    IMCL_TRY(imcl_map_buffer(context, context->mailbox, CL_MAP_READ, IMCL_MAILBOX_BYTES,
+                             sizeof(cl_uint), &mapped));
     const bool is_set = *(const cl_uint *)mapped;
     IMCL_TRY(imcl_unmap_buffer(context, context->mailbox, mapped));
     context->fault_message = NULL;

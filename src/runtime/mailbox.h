@@ -6,6 +6,9 @@
 
 #include "runtime/context.h"
 
+// For results: up to MAIL_FAULT in cl/common/mailbox.cl.
+enum { IMCL_MAILBOX_BYTES = 8192 * sizeof(cl_uint) };
+
 // Fetch what one use has left before the next.
 imcl_status imcl_mailbox(imcl_context *context, cl_mem *mailbox);
 // The mailbox if so many bytes of results fit, and else scratch memory.

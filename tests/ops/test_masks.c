@@ -78,6 +78,20 @@ static void holes_are_filled(void **state) {
     }
 }
 
+static void filling_holes_waits_for_nothing(void **state) {
+    const trial each = begin_trial(*state, 1, &(uint64_t){7});
+    cl_event gate = clCreateUserEvent(imcl_context_cl(*state), NULL);
+    imcl_image *mask = image_holding(*state, &each.grid, each.pixels);
+    assert_ok(imcl_wait_for_event(*state, gate));
+    assert_ok(imcl_fill_holes(mask, mask, NULL)); // a wait would never end
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    assert_true(reference_fill_holes(&each.grid, each.pixels, 0, each.wanted));
+    assert_image_holds(mask, each.wanted);
+    clReleaseEvent(gate);
+    imcl_image_release(mask);
+    end_trial(&each);
+}
+
 // A tunnel leads from the middle of a solid to one face, or stops a voxel short of it.
 static void check_tunnel(imcl_context *context, const imcl_layout *grid, int face, bool is_open) {
     const size_t bytes = imcl_layout_bytes(grid);
@@ -164,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_ball_holds_the_voxels_on_its_surface),
         cmocka_unit_test(labels_grow_to_the_nearest),
         cmocka_unit_test(holes_are_filled),
+        cmocka_unit_test(filling_holes_waits_for_nothing),
         cmocka_unit_test(each_face_opens_a_hole_unless_its_axis_is_one_voxel),
         cmocka_unit_test(any_two_pictures_score_as_the_reference_has_it),
         cmocka_unit_test(a_prepared_call_leaves_nothing_to_build),

@@ -83,6 +83,17 @@ static void otsu_is_exact_for_integers(void **state) {
     }
 }
 
+// Three equal classes, equally far apart, are parted as well below the middle one as above it.
+static void otsu_takes_the_lower_of_two_equal_cuts(void **state) {
+    uint16_t values[3 * 49];
+    uint64_t seed = 3;
+    for (int each = 1; each <= 49; each += 6) {
+        for (int i = 0; i < 3 * each; i++)
+            values[i] = (uint16_t)(11 + i % 3 * 7 * each);
+        assert_int_equal(otsu_of(*state, imcl_layout_2d(IMCL_U16, each, 3), values, &seed), 11);
+    }
+}
+
 static void otsu_parts_floats_and_wide_integers(void **state) {
     uint64_t seed = 1;
     const imcl_layout floats = imcl_layout_1d(IMCL_F32, 6), integers = imcl_layout_1d(IMCL_I32, 4);
@@ -123,6 +134,7 @@ int main(void) {
         cmocka_unit_test(the_usual_types_are_cut_exactly),
         cmocka_unit_test(so_are_the_others),
         cmocka_unit_test(otsu_is_exact_for_integers),
+        cmocka_unit_test(otsu_takes_the_lower_of_two_equal_cuts),
         cmocka_unit_test(otsu_parts_floats_and_wide_integers),
         cmocka_unit_test(a_mask_may_replace_its_input_and_bad_arguments_are_named),
     };

@@ -7,6 +7,7 @@
 #include "ops/pack.h"
 #include "ops/scan.h"
 #include "ops/tuning.h"
+#include "ops/words.h"
 #include "runtime/mailbox.h"
 #include "runtime/transfer.h"
 
@@ -170,7 +171,7 @@ static imcl_status launch(label_job *job, uint64_t *count) {
     cl_uint found = 0;
     // Where the type may be too narrow, the count must be known before a label is overwritten.
     if (job->plan.most_components > imcl_type_max(job->labels->layout.type)) {
-        IMCL_TRY(imcl_fetch(job->context, job->tally, sizeof found, &found));
+        IMCL_TRY(imcl_fetch_words(job->context, job->tally, 1, &found));
         if (count)
             *count = found;
         IMCL_TRY(imcl_check_count("label", found, job->labels));

@@ -8,6 +8,7 @@
 #include "ops/detach.h"
 #include "ops/label/pieces.h"
 #include "ops/tuning.h"
+#include "ops/words.h"
 #include "runtime/transfer.h"
 
 #include <stdlib.h>
@@ -72,14 +73,11 @@ static void join_planes(slab_job *job) {
 static imcl_status find_firsts(slab_job *job, const imcl_slab *slab, imcl_image *pieces,
                                cl_mem words, size_t count) {
     imcl_context *context = imcl_image_context(pieces);
-    const size_t bytes = count * sizeof(cl_uint);
-    uint32_t *flipped = calloc(count, sizeof *flipped);
-    imcl_status status =
-        flipped ? imcl_upload(context, flipped, words, 0, bytes) : IMCL_FAIL_HOST_MEMORY(bytes);
-    if (status == IMCL_OK)
-        status = launch("find_piece_firsts", pieces, words, NULL);
-    if (status == IMCL_OK)
-        status = imcl_fetch(context, words, bytes, flipped);
+    IMCL_TRY(imcl_clear_words(context, words, (uint32_t)count));
+    IMCL_TRY(launch("find_piece_firsts", pieces, words, NULL));
+    uint32_t *flipped = NULL;
+    const imcl_status status =
+        imcl_fetch_new(context, words, count * sizeof *flipped, (void **)&flipped);
     for (size_t i = 0; status == IMCL_OK && i < count; i++) {
         int64_t rest = ~flipped[i], index = 0, step = 1;
         for (int axis = 0; axis < 3;
