@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_BYTES = 2048, FOLDER_BYTES = 1 << 20, MIB = 1 << 20 };
+enum { NAME_BYTES = 28, KEY_BYTES = 2048, FOLDER_BYTES = 1 << 20, MIB = 1 << 20 };
 
 typedef struct knob {
     const char *name;
@@ -16,6 +16,12 @@ typedef struct knob {
     const char *job;
     int on_gpu[IMCL_MAX_CHOICES + 1], on_cpu[IMCL_MAX_CHOICES + 1];
 } knob;
+
+// Later releases must read these, and the file around them: see "Tuning" in docs/benchmark.md.
+typedef struct stored_size {
+    char name[NAME_BYTES];
+    int32_t value; // 0 for the built-in one
+} stored_size;
 
 #define FIELD(name) #name, offsetof(imcl_tuning, name)
 
@@ -52,6 +58,13 @@ static int *field_of(imcl_tuning *tuning, const knob *own) {
     return (int *)((char *)tuning + own->offset);
 }
 
+static const knob *knob_called(const char *name) {
+    for (size_t i = 0; i < IMCL_COUNT(knobs); i++)
+        if (!strncmp(knobs[i].name, name, NAME_BYTES))
+            return &knobs[i];
+    return NULL;
+}
+
 static const int *choices_of(const imcl_context *context, const knob *own) {
     return imcl_shapes_of(context) == IMCL_SHAPES_CPU ? own->on_cpu : own->on_gpu;
 }
@@ -65,10 +78,8 @@ static bool is_a_choice(const imcl_context *context, const knob *own, int value)
 
 // Not the driver's version: any choices are right, and stay about as fast.
 static void make_key(const imcl_context *context, char key[KEY_BYTES]) {
-    size_t used = (size_t)snprintf(key, KEY_BYTES, "\n%s\n%s\n%d\n", context->device.platform,
-                                   context->device.name, (int)imcl_shapes_of(context));
-    for (size_t i = 0; i < IMCL_COUNT(knobs) && used < KEY_BYTES; i++)
-        used += (size_t)snprintf(key + used, KEY_BYTES - used, "%s ", knobs[i].name);
+    snprintf(key, KEY_BYTES, "\n%s\n%s\n%d\n", context->device.platform, context->device.name,
+             (int)imcl_shapes_of(context));
 }
 
 static imcl_disk_cache store_in(const char *folder) {
@@ -81,13 +92,16 @@ static void read_stored(const imcl_context *context, imcl_choices *choices) {
         return;
     size_t bytes = 0;
     make_key(context, key);
-    int *values = imcl_disk_cache_get(store_in(folder), key, &bytes);
-    if (values && bytes == sizeof choices->values) {
-        for (size_t i = 0; i < IMCL_COUNT(knobs); i++)
-            choices->values[i] = is_a_choice(context, &knobs[i], values[i]) ? values[i] : 0;
-        imcl_log(context, IMCL_LOG_INFO, "using the block sizes in %s", folder);
+    stored_size *stored = imcl_disk_cache_get(store_in(folder), key, &bytes);
+    if (!stored)
+        return;
+    for (size_t i = 0; i < bytes / sizeof *stored; i++) {
+        const knob *own = knob_called(stored[i].name);
+        if (own && is_a_choice(context, own, stored[i].value))
+            choices->values[own - knobs] = stored[i].value;
     }
-    free(values);
+    imcl_log(context, IMCL_LOG_INFO, "using the block sizes in %s", folder);
+    free(stored);
 }
 
 static int *values_of(const imcl_context *context) {
@@ -124,17 +138,15 @@ bool imcl_block_size_at(imcl_context *context, size_t index, imcl_block_size *si
 imcl_status imcl_block_size_set(imcl_context *context, const char *name, int value) {
     IMCL_REQUIRE("block size", context);
     IMCL_REQUIRE("block size", name);
-    size_t index = 0;
-    while (index < IMCL_COUNT(knobs) && strcmp(knobs[index].name, name) != 0)
-        index++;
-    if (index == IMCL_COUNT(knobs))
+    const knob *own = knob_called(name);
+    if (!own)
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "block size: none is called \"%s\"", name);
-    const bool is_built_in = value == built_in(context, &knobs[index]);
-    if (!is_built_in && !is_a_choice(context, &knobs[index], value))
+    const bool is_built_in = value == built_in(context, own);
+    if (!is_built_in && !is_a_choice(context, own, value))
         return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "block size: %d is not among the choices for %s",
                          value, name);
     imcl_context_lock(context);
-    values_of(context)[index] = is_built_in ? 0 : value;
+    values_of(context)[own - knobs] = is_built_in ? 0 : value;
     return imcl_context_unlock(context, IMCL_OK);
 }
 
@@ -143,8 +155,12 @@ static imcl_status save(const imcl_context *context) {
     if (!imcl_user_folder(IMCL_FOLDER_TUNING, folder, sizeof folder))
         return IMCL_FAIL(IMCL_ERROR_FILE, "block sizes: IMCL_TUNING names no folder for them");
     make_key(context, key);
-    if (!imcl_disk_cache_put(store_in(folder), key, values_of(context),
-                             sizeof context->choices->values))
+    stored_size stored[IMCL_COUNT(knobs)] = {{"", 0}};
+    for (size_t i = 0; i < IMCL_COUNT(knobs); i++) {
+        snprintf(stored[i].name, NAME_BYTES, "%s", knobs[i].name);
+        stored[i].value = values_of(context)[i];
+    }
+    if (!imcl_disk_cache_put(store_in(folder), key, stored, sizeof stored))
         return IMCL_FAIL(IMCL_ERROR_FILE, "block sizes: cannot write to %s: %s", folder,
                          strerror(errno));
     return IMCL_OK;

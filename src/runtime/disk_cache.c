@@ -1,5 +1,6 @@
 // An entry is a file named after its key's hash. It holds the value, the whole key, and a checksum
 // of both, and appears by rename. So a reader needs no lock, and never takes another's value.
+// Users' tuned block sizes are such entries, so later releases must still read this format.
 #include "runtime/disk_cache.h"
 
 #include <dirent.h>

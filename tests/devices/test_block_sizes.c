@@ -3,6 +3,7 @@
 #include "cl-bench/cases/workload.h"
 #include "support/folder.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static int lines_of_a_new_context(imcl_context *beside, imcl_shapes shapes) {
@@ -64,6 +65,44 @@ static void stored_sizes_serve_later_contexts_unless_damaged_or_foreign(void **s
     remove_folder(&foreign);
 }
 
+static uint64_t fnv_1a(const void *bytes, size_t count) {
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(1099511628211);
+    return hash;
+}
+
+// The file is made here byte by byte, as the first release writes it.
+static void a_file_of_the_first_format_is_read_whatever_sizes_it_lists(void **state) {
+    const imcl_device_info *device = imcl_context_device(*state);
+    struct {
+        struct {
+            char name[28];
+            int32_t value;
+        } sizes[4];
+        char key[2048];
+    } file = {{{"segment", 8}, {"unheard_of", 5}, {"radix_bits", 77}, {"tile_lines", 32}}, ""};
+    const size_t key_bytes =
+        (size_t)snprintf(file.key, sizeof file.key, "\n%s\n%s\n%d\n", device->platform,
+                         device->name, device->kind == IMCL_DEVICE_CPU ? 2 : 1);
+    const uint64_t checksum = fnv_1a(&file, sizeof file.sizes + key_bytes);
+    memcpy(file.key + key_bytes, &checksum, sizeof checksum);
+    const folder own = make_folder();
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%016" PRIx64 ".tune", own.path, fnv_1a(file.key, key_bytes));
+    write_file(path, (const uint8_t *)&file, sizeof file.sizes + key_bytes + sizeof checksum);
+
+    setenv("IMCL_TUNING", own.path, 1);
+    imcl_context *context = shaped_context(*state, IMCL_SHAPES_AUTO);
+    assert_int_equal(size_called(context, "segment").value, 8);
+    assert_int_equal(size_called(context, "tile_lines").value, 32);
+    assert_int_equal(size_called(context, "radix_bits").value,
+                     size_called(context, "radix_bits").built_in);
+    imcl_context_release(context);
+    setenv("IMCL_TUNING", "", 1);
+    remove_folder(&own);
+}
+
 static void what_cannot_be_set_or_stored_is_refused(void **state) {
     assert_fails(imcl_block_size_set(*state, "lines", 8), IMCL_ERROR_ARGUMENT, "\"lines\"");
     assert_fails(imcl_block_size_set(*state, "tile_lines", 7), IMCL_ERROR_ARGUMENT, "7 is not");
@@ -110,6 +149,7 @@ static void any_choices_are_right_on_odd_cases(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stored_sizes_serve_later_contexts_unless_damaged_or_foreign),
+        cmocka_unit_test(a_file_of_the_first_format_is_read_whatever_sizes_it_lists),
         cmocka_unit_test(what_cannot_be_set_or_stored_is_refused),
         cmocka_unit_test(any_choices_are_right_on_odd_cases),
     };
