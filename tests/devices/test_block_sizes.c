@@ -75,22 +75,23 @@ static uint64_t fnv_1a(const void *bytes, size_t count) {
 // The file is made here byte by byte, as the first release writes it.
 static void a_file_of_the_first_format_is_read_whatever_sizes_it_lists(void **state) {
     const imcl_device_info *device = imcl_context_device(*state);
-    struct {
-        struct {
-            char name[28];
-            int32_t value;
-        } sizes[4];
-        char key[2048];
-    } file = {{{"segment", 8}, {"unheard_of", 5}, {"radix_bits", 77}, {"tile_lines", 32}}, ""};
+    static const struct {
+        char name[28];
+        int32_t value;
+    } sizes[] = {{"segment", 8}, {"unheard_of", 5}, {"radix_bits", 77}, {"tile_lines", 32}};
+    char key[1024], path[4096];
     const size_t key_bytes =
-        (size_t)snprintf(file.key, sizeof file.key, "\n%s\n%s\n%d\n", device->platform,
-                         device->name, device->kind == IMCL_DEVICE_CPU ? 2 : 1);
-    const uint64_t checksum = fnv_1a(&file, sizeof file.sizes + key_bytes);
-    memcpy(file.key + key_bytes, &checksum, sizeof checksum);
+        (size_t)snprintf(key, sizeof key, "\n%s\n%s\n%d\n", device->platform, device->name,
+                         device->kind == IMCL_DEVICE_CPU ? 2 : 1);
+    const size_t count = sizeof sizes + key_bytes;
+    uint8_t bytes[sizeof sizes + sizeof key + sizeof(uint64_t)];
+    memcpy(bytes, sizes, sizeof sizes);
+    memcpy(bytes + sizeof sizes, key, key_bytes);
+    const uint64_t checksum = fnv_1a(bytes, count);
+    memcpy(bytes + count, &checksum, sizeof checksum);
     const folder own = make_folder();
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%016" PRIx64 ".tune", own.path, fnv_1a(file.key, key_bytes));
-    write_file(path, (const uint8_t *)&file, sizeof file.sizes + key_bytes + sizeof checksum);
+    snprintf(path, sizeof path, "%s/%016" PRIx64 ".tune", own.path, fnv_1a(key, key_bytes));
+    write_file(path, bytes, count + sizeof checksum);
 
     setenv("IMCL_TUNING", own.path, 1);
     imcl_context *context = shaped_context(*state, IMCL_SHAPES_AUTO);

@@ -128,6 +128,25 @@ static void labels_are_numbered_in_raster_order(void **state) {
     }
 }
 
+static void preparing_builds_what_orders_the_pieces(void **state) {
+    progress_log log = {0};
+    imcl_context *context = limited_context(((const contexts *)*state)->roomy, LIMIT, &log);
+    const imcl_layout grid = imcl_layout_3d(IMCL_U8, 259, 257, 3);
+    const imcl_label_params params = {sizeof params, 6, true};
+    const host_image mask = host_image_of(context, grid, NULL);
+    const host_image labels = host_image_of(context, imcl_layout_like(&grid, IMCL_U32, 1), NULL);
+    memset(mask.pixels, 1, mask.bytes);
+    imcl_call_begin(context, IMCL_CALL_PREPARE);
+    assert_ok(imcl_call_end(context, imcl_label(mask.image, labels.image, NULL, &params)));
+    const imcl_usage prepared = imcl_context_usage(context);
+    assert_ok(imcl_label(mask.image, labels.image, NULL, &params));
+    assert_took_slabs(&log, 4);
+    assert_int_equal(imcl_context_usage(context).programs, prepared.programs);
+    release_host_image(&mask);
+    release_host_image(&labels);
+    imcl_context_release(context);
+}
+
 static void check_statistics_slabs(const contexts *both, drawing kind, imcl_type type) {
     const packed_image labels = draw_labels(imcl_layout_3d(IMCL_I32, 131, 67, 41), kind, true);
     uint64_t seed = 1;
@@ -270,6 +289,7 @@ int main(void) {
         cmocka_unit_test(so_are_they_in_very_long_rows),
         cmocka_unit_test(passes_along_each_axis_give_the_squared_distances),
         cmocka_unit_test(labels_are_numbered_in_raster_order),
+        cmocka_unit_test(preparing_builds_what_orders_the_pieces),
         cmocka_unit_test(statistics_are_merged),
         cmocka_unit_test(merging_keeps_exact_numbers_and_the_order_of_unsigned_labels),
         cmocka_unit_test(gaussians_are_as_accurate),

@@ -215,14 +215,17 @@ static imcl_distance_tiling tile_in_segments(const imcl_context *context,
     return tiling;
 }
 
-// Short segments spare registers, but take more of a tile's memory.
+// Short segments spare registers, but take more of a tile's memory. With float costs the segment
+// decides near ties, so it must not depend on a tile, which is another in a slab.
 imcl_distance_tiling imcl_distance_make_tiling(const imcl_context *context,
                                                const imcl_distance_plan *plan, int pass,
                                                bool has_winners) {
     const imcl_tuning tuning = imcl_tuning_for(context);
-    const imcl_distance_tiling usual = tile_in_segments(context, plan, pass, tuning.segment);
     if (!has_winners && plan->cost == IMCL_U32)
-        return usual;
+        return tile_in_segments(context, plan, pass, tuning.segment);
     const imcl_distance_tiling heavy = tile_in_segments(context, plan, pass, tuning.heavy_segment);
-    return usual.is_local && !heavy.is_local ? usual : heavy;
+    if (heavy.is_local || imcl_type_is_float(plan->cost))
+        return heavy;
+    const imcl_distance_tiling usual = tile_in_segments(context, plan, pass, tuning.segment);
+    return usual.is_local ? usual : heavy;
 }

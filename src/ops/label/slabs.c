@@ -73,8 +73,10 @@ static void join_planes(slab_job *job) {
 static imcl_status find_firsts(slab_job *job, const imcl_slab *slab, imcl_image *pieces,
                                cl_mem words, size_t count) {
     imcl_context *context = imcl_image_context(pieces);
-    IMCL_TRY(imcl_clear_words(context, words, (uint32_t)count));
+    IMCL_TRY(imcl_clear_words(context, words, (uint32_t)imcl_max((int64_t)count, 1)));
     IMCL_TRY(launch("find_piece_firsts", pieces, words, NULL));
+    if (context->prepare_depth)
+        return IMCL_OK;
     uint32_t *flipped = NULL;
     const imcl_status status =
         imcl_fetch_new(context, words, count * sizeof *flipped, (void **)&flipped);
@@ -93,7 +95,7 @@ static imcl_status find_firsts(slab_job *job, const imcl_slab *slab, imcl_image 
 static imcl_status join_slab(slab_job *job, const imcl_slab *slab, imcl_image *pieces, cl_mem words,
                              size_t count) {
     IMCL_TRY(imcl_pieces_add(&job->pieces, count));
-    if (count && !job->pieces.are_in_order)
+    if ((count || imcl_image_context(pieces)->prepare_depth) && !job->pieces.are_in_order)
         IMCL_TRY(find_firsts(job, slab, pieces, words, count));
     if (count && slab->margin[job->axis]) {
         IMCL_TRY(fetch_plane(job, pieces, 0, 0));
