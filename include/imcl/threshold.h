@@ -29,7 +29,7 @@ IMCL_API imcl_status imcl_threshold(imcl_image *input, imcl_image *mask,
 // The brighter class is above it. If all are equal it is their value, and if there are none, NaN.
 //
 // input  one channel of up to 32 bits. Each integer has a bin of its own, or as few share one as
-//        make 65,536 bins. Floats have 256 bins, and the result is the centre of one.
+//        make 65,536 bins. Floats have 256 bins, and the result is the last float of one.
 //
 // Limits: under 2^32 voxels, and 2^31 along an axis.
 IMCL_API imcl_status imcl_otsu(imcl_image *input, double *threshold);

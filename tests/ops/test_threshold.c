@@ -98,7 +98,7 @@ static void otsu_parts_floats_and_wide_integers(void **state) {
     uint64_t seed = 1;
     const imcl_layout floats = imcl_layout_1d(IMCL_F32, 6), integers = imcl_layout_1d(IMCL_I32, 4);
     assert_true(otsu_of(*state, floats, (const float[]){-6, NAN, 10.2F, 250, INFINITY, 240},
-                        &seed) == 10.5);
+                        &seed) == nextafterf(11, 0));
     assert_true(otsu_of(*state, floats, (const float[]){3, 3, 3, NAN, 3, -INFINITY}, &seed) == 3);
     assert_true(
         isnan(otsu_of(*state, floats, (const float[]){NAN, NAN, NAN, NAN, NAN, INFINITY}, &seed)));
@@ -107,6 +107,17 @@ static void otsu_parts_floats_and_wide_integers(void **state) {
     const double cut = otsu_of(
         *state, integers, (const int32_t[]){INT32_MIN, -2000000000, INT32_MAX, 1900000000}, &seed);
     assert_true(cut >= -2000000000 && cut < -2000000000 + 65536);
+}
+
+static void otsu_leaves_all_of_a_dark_class_of_floats_dark(void **state) {
+    float values[100];
+    uint64_t seed = 2;
+    for (int i = 0; i < 100; i++)
+        values[i] = (float)(i < 50 ? i : 950 + i);
+    const double cut = otsu_of(*state, imcl_layout_1d(IMCL_F32, 100), values, &seed);
+    assert_true(cut >= 49 && cut < 1000);
+    const float close[] = {7, nextafterf(7, 8), 7};
+    assert_true(otsu_of(*state, imcl_layout_1d(IMCL_F32, 3), close, &seed) == 7);
 }
 
 static void a_mask_may_replace_its_input_and_bad_arguments_are_named(void **state) {
@@ -136,6 +147,7 @@ int main(void) {
         cmocka_unit_test(otsu_is_exact_for_integers),
         cmocka_unit_test(otsu_takes_the_lower_of_two_equal_cuts),
         cmocka_unit_test(otsu_parts_floats_and_wide_integers),
+        cmocka_unit_test(otsu_leaves_all_of_a_dark_class_of_floats_dark),
         cmocka_unit_test(a_mask_may_replace_its_input_and_bad_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

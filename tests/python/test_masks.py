@@ -15,10 +15,18 @@ def test_threshold(volume):
     assert_array_equal(between, (volume >= low) & (volume <= high))
 
 
+def test_a_bound_is_exact_or_refused():
+    wide = np.array([2**53 + 1, 2**53])
+    assert list(imcl.threshold(wide, 2**53, at_most=2**63 - 1)) == [True, False]
+    with pytest.raises(ValueError, match="not exact"):
+        imcl.threshold(wide, at_least=2**53 + 1)
+
+
 def test_otsu(volume):
     filters = pytest.importorskip("skimage.filters")
+    # scikit-image gives the centre of the last dark bin, and imcl its end.
     assert imcl.otsu(volume.astype(float)) == pytest.approx(
-        filters.threshold_otsu(volume), abs=1e-5
+        filters.threshold_otsu(volume) + np.ptp(volume) / 512, abs=1e-5
     )
     assert np.isnan(imcl.otsu([]))
     with pytest.raises(ValueError, match="32 bits"):

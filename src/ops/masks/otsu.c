@@ -30,6 +30,13 @@ static uint32_t best_cut(const uint32_t *counts, uint32_t bins) {
     return best;
 }
 
+// The last float of a bin, whose end belongs to the next.
+static double last_of_bin(double start, double width, double bin) {
+    const double end = start + (bin + 1) * width;
+    const float nearest = (float)end;
+    return nearest < end || end == start ? nearest : nextafterf(nearest, -INFINITY);
+}
+
 static imcl_status cut_histogram(const imcl_counted *counted, double *threshold) {
     const imcl_type type = counted->values->layout.type;
     const uint32_t span = counted->highest - counted->lowest;
@@ -45,9 +52,9 @@ static imcl_status cut_histogram(const imcl_counted *counted, double *threshold)
     const double cut = status == IMCL_OK ? best_cut(counts, bins) : 0;
     free(counts);
     IMCL_TRY(status);
-    *threshold = imcl_value_of_rank(type, counted->lowest) +
-                 (type == IMCL_F32 ? (cut + 0.5) * imcl_float_bin_width(counted, bins)
-                                   : ldexp(cut + 1, shift) - 1);
+    const double start = imcl_value_of_rank(type, counted->lowest);
+    *threshold = type == IMCL_F32 ? last_of_bin(start, imcl_float_bin_width(counted, bins), cut)
+                                  : start + ldexp(cut + 1, shift) - 1;
     return IMCL_OK;
 }
 

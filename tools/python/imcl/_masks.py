@@ -3,11 +3,23 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from imcl import _core
 from imcl._call import A, Array, Call, Input
 from imcl._errors import ArgumentError
 from imcl._host import BOOL, within_32_bits
 from imcl._options import PerAxis, neighbours
+
+
+def _check_bound(bound: float | None, dtype: np.dtype[Any]) -> None:
+    """The library takes doubles, which round integers past 2**53."""
+    if dtype.kind in "iu" and isinstance(bound, (int, np.integer)):
+        whole, limits = int(bound), np.iinfo(dtype)
+        if limits.min < whole < limits.max and float(whole) != whole:
+            raise ArgumentError(
+                f"the bound {whole} is not exact as a float64; use NumPy's operators"
+            )
 
 
 def threshold(
@@ -25,7 +37,10 @@ def threshold(
     if above is not None and at_least is not None:
         raise ArgumentError("give above or at_least, not both")
     call = Call(array, out)
-    result = call.write(out, call.read("array", call.first).shape, BOOL)
+    source = call.read("array", call.first)
+    for given in (above, at_least, at_most):
+        _check_bound(given, source.dtype)
+    result = call.write(out, source.shape, BOOL)
     if above is None and at_least is None and at_most is None:
         above = 0
     lower = next(bound for bound in (above, at_least, -math.inf) if bound is not None)
