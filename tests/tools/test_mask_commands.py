@@ -142,6 +142,7 @@ def test_greys_are_scored_without_losing_digits():
     [
         ("dilate in.npy -o out.npy", 2, "--radius R"),
         ("grow in.npy -o out.npy --distance -1", 2, "from 0 up"),
+        ("grow in.npy -o out.npy --distance 1 --threshold 5", 2, "--threshold"),
         ("threshold in.npy -o out.npy", 2, "one of"),
         ("threshold in.npy -o out.npy --range 3,1", 2, "rising"),
         ("compare in.npy", 2, "two inputs"),

@@ -16,7 +16,7 @@ static void print_help(const char *usage, const cli_option *options) {
         snprintf(form, sizeof form, "%c%c%c --%s %s", options->letter ? '-' : ' ',
                  options->letter ? options->letter : ' ', options->letter ? ',' : ' ',
                  options->name, options->value_name ? options->value_name : "");
-        printf("  %-24s%s\n", form, options->help);
+        printf("  %-23s %s\n", form, options->help);
     }
     printf("  %-24s%s\n  %-24s%s\n", "-h, --help", "print this help", "    --version",
            "print the version");

@@ -34,8 +34,9 @@ static bool parse(int argc, char **argv, request *asked) {
          &asked->output},
         {"preview", 0, "FILE", "a .png of the middle slice of the result", &asked->preview},
         *option,
-        THRESHOLD_OPTION(&asked->job),
         JOB_OPTIONS(&asked->job),
+        // A threshold would make all labels one.
+        asked->action == GROW ? (cli_option){0} : (cli_option)THRESHOLD_OPTION(&asked->job),
         {0},
     };
     char usage[512];
@@ -54,7 +55,7 @@ static bool load(request *asked) {
     verb_job *job = &asked->job;
     if (!job_read(job, asked->action != FILL))
         return false;
-    if (asked->action == GROW && !job->threshold_text && volume_is_scaled(&job->input))
+    if (asked->action == GROW && volume_is_scaled(&job->input))
         return volume_to_type(job->path, &job->input, IMCL_I32, EXACTLY, &job->derived);
     return job_cut(job, false);
 }

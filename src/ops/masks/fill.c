@@ -16,10 +16,10 @@ static imcl_status mark_outside(imcl_image *pieces, imcl_image *marks) {
 
 static imcl_status run(imcl_image *mask, imcl_image *filled, int connectivity,
                        imcl_image **background, imcl_image **pieces) {
-    IMCL_TRY(imcl_check_mask_input("filling", mask, 32));
-    IMCL_TRY(imcl_check_mask_output("filling", filled, mask));
+    IMCL_TRY(imcl_check_mask_input("fill holes", mask, 32));
+    IMCL_TRY(imcl_check_mask_output("fill holes", filled, mask));
     int reach = 0;
-    IMCL_TRY(imcl_find_reach("filling", &mask->layout, connectivity, &reach));
+    IMCL_TRY(imcl_find_reach("fill holes", &mask->layout, connectivity, &reach));
     const imcl_label_params joined = {sizeof joined, connectivity, false};
     IMCL_TRY(imcl_borrow_like(mask, IMCL_U8, 1, background));
     IMCL_TRY(imcl_borrow_like(mask, IMCL_U32, 1, pieces));
@@ -34,13 +34,13 @@ static imcl_status run(imcl_image *mask, imcl_image *filled, int connectivity,
 }
 
 imcl_status imcl_fill_holes(imcl_image *mask, imcl_image *filled, const imcl_fill_params *params) {
-    IMCL_REQUIRE("filling", mask);
-    IMCL_REQUIRE("filling", filled);
+    IMCL_REQUIRE("fill holes", mask);
+    IMCL_REQUIRE("fill holes", filled);
     imcl_fill_params own = IMCL_FILL_DEFAULTS;
-    IMCL_TRY(imcl_params_merge("filling", params, &own));
+    IMCL_TRY(imcl_params_merge("fill holes", params, &own));
     imcl_context *context = imcl_image_context(mask);
     imcl_image *background = NULL, *pieces = NULL;
-    imcl_operation_begin(context, "filling");
+    imcl_operation_begin(context, "fill holes");
     const imcl_status status = run(mask, filled, own.connectivity, &background, &pieces);
     imcl_image_release(background);
     imcl_image_release(pieces);

@@ -86,11 +86,12 @@ static imcl_status take_nearest(const void *state, imcl_image *grown) {
 
 static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_grow_params *params) {
     const imcl_layout *layout = &job->input->layout;
-    IMCL_TRY(imcl_check_mask_input("growth", job->input, 35));
-    IMCL_TRY(imcl_check_output("growth", "output", grown, job->input, 1));
-    IMCL_TRY(find_reach("growth", "distance", params->distance, job));
+    IMCL_TRY(imcl_check_mask_input("grow labels", job->input, 35));
+    IMCL_TRY(imcl_check_output("grow labels", "output", grown, job->input, 1));
+    IMCL_TRY(find_reach("grow labels", "distance", params->distance, job));
     if (grown->layout.type != layout->type)
-        return IMCL_FAIL(IMCL_ERROR_ARGUMENT, "growth: output is %s; it must be %s, as input is",
+        return IMCL_FAIL(IMCL_ERROR_ARGUMENT,
+                         "grow labels: output is %s; it must be %s, as input is",
                          imcl_type_name(grown->layout.type), imcl_type_name(layout->type));
     const bool is_small = imcl_layout_longest(layout) <= INT16_MAX;
     const imcl_distance_params to_labels = {sizeof to_labels, .invert = true, .squared = true};
@@ -103,11 +104,11 @@ static imcl_status run_growth(ball_job *job, imcl_image *grown, const imcl_grow_
 
 imcl_status imcl_grow_labels(imcl_image *labels, imcl_image *grown,
                              const imcl_grow_params *params) {
-    IMCL_REQUIRE("growth", labels);
-    IMCL_REQUIRE("growth", grown);
+    IMCL_REQUIRE("grow labels", labels);
+    IMCL_REQUIRE("grow labels", grown);
     imcl_grow_params own = IMCL_GROW_DEFAULTS;
-    IMCL_TRY(imcl_params_merge("growth", params, &own));
+    IMCL_TRY(imcl_params_merge("grow labels", params, &own));
     ball_job job = {.input = labels};
-    imcl_operation_begin(imcl_image_context(labels), "growth");
+    imcl_operation_begin(imcl_image_context(labels), "grow labels");
     return end_call(&job, run_growth(&job, grown, &own));
 }
