@@ -18,8 +18,9 @@ def test_threshold(volume):
 def test_a_bound_is_exact_or_refused():
     wide = np.array([2**53 + 1, 2**53])
     assert list(imcl.threshold(wide, 2**53, at_most=2**63 - 1)) == [True, False]
-    with pytest.raises(ValueError, match="not exact"):
-        imcl.threshold(wide, at_least=2**53 + 1)
+    for least in 2**53 + 1, 2**63 - 1:
+        with pytest.raises(ValueError, match="not exact"):
+            imcl.threshold(wide, at_least=least)
 
 
 def test_otsu(volume):

@@ -12,11 +12,11 @@ from imcl._host import BOOL, within_32_bits
 from imcl._options import PerAxis, neighbours
 
 
-def _check_bound(bound: float | None, dtype: np.dtype[Any]) -> None:
+def _check_bound(bound: float | None, dtype: np.dtype[Any], is_least: bool) -> None:
     """The library takes doubles, which round integers past 2**53."""
     if dtype.kind in "iu" and isinstance(bound, (int, np.integer)):
         whole, limits = int(bound), np.iinfo(dtype)
-        if limits.min < whole < limits.max and float(whole) != whole:
+        if limits.min < whole < limits.max + is_least and float(whole) != whole:
             raise ArgumentError(
                 f"the bound {whole} is not exact as a float64; use NumPy's operators"
             )
@@ -38,8 +38,8 @@ def threshold(
         raise ArgumentError("give above or at_least, not both")
     call = Call(array, out)
     source = call.read("array", call.first)
-    for given in (above, at_least, at_most):
-        _check_bound(given, source.dtype)
+    for given, is_least in (above, False), (at_least, True), (at_most, False):
+        _check_bound(given, source.dtype, is_least)
     result = call.write(out, source.shape, BOOL)
     if above is None and at_least is None and at_most is None:
         above = 0
