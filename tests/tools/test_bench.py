@@ -58,6 +58,19 @@ def test_peers_run_on_the_same_inputs():
     assert table.count("SciPy") == 2
 
 
+def test_a_peer_that_runs_out_of_memory_is_skipped(tmp_path, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(ROOT / "tools/peers")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    from compare import Peer, time_peers
+
+    np.save(tmp_path / "in.npy", np.ones((2, 2)))
+    result = {"name": "label/2x2/full", "input": tmp_path / "in.npy", "spacing": [1, 1]}
+    greedy = Peer("greedy", False, lambda _: lambda: bytearray(2**62))
+    modest = Peer("modest", False, lambda _: lambda: None)
+    assert list(time_peers([greedy, modest], result)) == ["modest"]
+    assert "skipping greedy" in capsys.readouterr().err
+
+
 def test_a_sweep_follows_its_seed():
     first, again, other = (
         run("cl-bench", "--sweep", 300, "--seed", seed, "--list").stdout for seed in (5, 5, 6)

@@ -57,13 +57,12 @@ def time_peers(peers: list[Peer], result: dict[str, Any]) -> dict[str, float]:
     times = {}
     for peer in peers:
         try:
-            call = peer.prepare(case)
-        except (ImportError, OSError) as absent:
-            print(f"skipping {peer.name}: {absent}", file=sys.stderr)
-            continue
-        if call:
-            print(f"{result['name']}: {peer.name}", file=sys.stderr)
-            times[peer.name] = median_ms(call, once_above_ms=20_000)
+            if call := peer.prepare(case):
+                print(f"{result['name']}: {peer.name}", file=sys.stderr)
+                times[peer.name] = median_ms(call, once_above_ms=20_000)
+        # On a sweep's odd shapes, a peer can ask for more memory than there is.
+        except (ImportError, OSError, MemoryError) as cause:
+            print(f"skipping {peer.name}: {cause}", file=sys.stderr)
     return times
 
 
