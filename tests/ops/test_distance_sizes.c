@@ -124,6 +124,22 @@ static void a_tile_of_steps_is_exact_up_to_the_most_that_it_holds(void **state) 
     imcl_context_release(context);
 }
 
+// The segment decides near ties, and a slab takes pass y from the carry, in another tile.
+static void float_costs_have_the_same_segment_in_a_slab(void **state) {
+    imcl_context *context = shaped_context(*state, IMCL_SHAPES_GPU);
+    for (int64_t length = 1200; length < 20000; length += 50) {
+        imcl_layout grid = imcl_layout_2d(IMCL_U8, length, 20000);
+        grid.spacing[0] = 1.3;
+        imcl_distance_plan whole;
+        assert_ok(imcl_distance_make_plan(&grid, IMCL_F32, &whole));
+        const imcl_distance_plan slab =
+            imcl_distance_plan_slab(&whole, (const int64_t[]){length, 100, 1}, 1);
+        assert_int_equal(imcl_distance_make_tiling(context, &slab, 2, false).segment,
+                         imcl_distance_make_tiling(context, &whole, 1, false).segment);
+    }
+    imcl_context_release(context);
+}
+
 static imcl_type cost_for(imcl_layout grid) {
     imcl_distance_plan plan;
     assert_ok(imcl_distance_make_plan(&grid, IMCL_F32, &plan));
@@ -214,6 +230,7 @@ int main(void) {
         cmocka_unit_test(rows_of_any_alignment_are_right),
         cmocka_unit_test(work_that_takes_several_launches_is_right),
         cmocka_unit_test(a_tile_of_steps_is_exact_up_to_the_most_that_it_holds),
+        cmocka_unit_test(float_costs_have_the_same_segment_in_a_slab),
         cmocka_unit_test(both_encoding_widths_are_exact),
         cmocka_unit_test(sizes_that_break_other_libraries_are_right),
         cmocka_unit_test(more_than_2_to_the_31_voxels_work),
